@@ -1,0 +1,1 @@
+"""Quality, speed and memory beside the peers. Run one with `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""Numba kernels: arrays, scalars and named tuples in and out."""

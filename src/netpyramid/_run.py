@@ -1,0 +1,114 @@
+"""Progress, notes, cancellation, seeds and threads."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from netpyramid.errors import InputError
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+log = logging.getLogger("netpyramid")
+
+
+class Watcher(Protocol):
+    """Whatever shows progress to the user."""
+
+    def begin(self, title: str, total: float | None) -> int: ...
+    def advance(self, task: int, amount: float) -> None: ...
+    def end(self, task: int) -> None: ...
+
+
+watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_cancellations: ContextVar[tuple[threading.Event, ...]] = ContextVar("cancellations", default=())
+
+
+def checkpoint() -> None:
+    """Call between kernel chunks: worker threads never see Ctrl-C, so they stop here."""
+    if any(event.is_set() for event in _cancellations.get()):
+        raise CancelledError
+
+
+@contextmanager
+def stage(title: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """Announce a piece of work. Yields `advance(amount)`, which is also a checkpoint."""
+    shown = watcher.get()
+    task = shown.begin(title, total) if shown else 0
+
+    def advance(amount: float) -> None:
+        checkpoint()
+        if shown:
+            shown.advance(task, amount)
+
+    try:
+        yield advance
+    finally:
+        if shown:
+            shown.end(task)
+
+
+def thread_count(threads: int | None) -> int:
+    """The number asked for, or else every core that this process may use."""
+    if threads is None:
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+    if threads < 1:
+        raise InputError(f"threads must be at least 1, not {threads}.")
+    return threads
+
+
+def in_parallel(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int
+) -> list[_Result]:
+    """`[work(item) for item in items]` on threads. An error or Ctrl-C stops the rest."""
+
+    def checked(item: _Item) -> _Result:
+        checkpoint()
+        return work(item)
+
+    tasks = list(items)
+    if threads == 1 or len(tasks) < 2:
+        return [checked(item) for item in tasks]
+    cancelled = threading.Event()
+    context = copy_context()
+    context.run(_cancellations.set, (*_cancellations.get(), cancelled))
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            futures = [pool.submit(context.copy().run, checked, item) for item in tasks]
+            return [future.result() for future in futures]
+        finally:
+            cancelled.set()
+
+
+def replicate(
+    work: Callable[[_Item], _Result],
+    items: Iterable[_Item],
+    threads: int,
+    executor: Executor | None,
+) -> list[_Result]:
+    """Run independent repeats on the caller's executor, or else on threads, in the order given.
+
+    An executor may be in other processes, so `work` must be a top-level function or a partial.
+    """
+    if executor is None:
+        return in_parallel(work, items, threads)
+    return list(executor.map(work, items))
+
+
+def random_stream(seed: int, *key: int) -> "Generator":
+    """The generator for one task. Streams with different seeds or keys are independent."""
+    from numpy.random import SeedSequence, default_rng
+
+    if seed < 0:
+        raise InputError(f"The seed must be 0 or more, not {seed}.")
+    return default_rng(SeedSequence(seed, spawn_key=key))

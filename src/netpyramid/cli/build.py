@@ -1,0 +1,55 @@
+"""`build` and `demo`."""
+
+from typing import Annotated
+
+import typer
+
+import netpyramid
+from netpyramid.cli.console import say
+from netpyramid.cli.method_options import MethodOptions
+from netpyramid.cli.options import NoReport, OutputFolder, Seed, Threads, with_option_groups
+from netpyramid.cli.reading import NetworkFiles, Reading
+from netpyramid.cli.results import require_usable, summarise, write_result
+
+commands = typer.Typer()
+
+
+@commands.command()
+@with_option_groups
+def build(
+    networks: NetworkFiles,
+    output: OutputFolder,
+    reading: Reading,
+    method: MethodOptions,
+    fdr: Annotated[
+        float, typer.Option(min=0, max=1, help="False discovery rate to allow; 1 keeps all.")
+    ] = 0.05,
+    seed: Seed = 0,
+    threads: Threads = None,
+    no_report: NoReport = False,
+) -> None:
+    """Find the pyramid of modules in a network."""
+    require_usable(output, networks)
+    pyramid = method.build(reading.read(networks), seed=seed, threads=threads, fdr=fdr)
+    summarise(pyramid)
+    write_result(pyramid, output, report=not no_report)
+
+
+@commands.command()
+@with_option_groups
+def demo(
+    output: OutputFolder,
+    method: MethodOptions,
+    seed: Seed = 0,
+    threads: Threads = None,
+    no_report: NoReport = False,
+) -> None:
+    """Build the pyramid of a generated network. Needs no file and no connection."""
+    require_usable(output)
+    truth = netpyramid.generators.nested(seed=seed)
+    say("Generated 640 nodes in 64 modules, within 16 modules, within 4.")
+    pyramid = method.build(truth.network, seed=seed, threads=threads)
+    summarise(pyramid)
+    agreement = netpyramid.metrics.tree_f(pyramid, truth)
+    say(f"Agreement with the planted modules (tree F): {agreement:.2f} out of 1.")
+    write_result(pyramid, output, report=not no_report)

@@ -1,0 +1,5 @@
+"""`enrich` and `compare`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`export` and `figure`."""
+
+import typer
+
+commands = typer.Typer()

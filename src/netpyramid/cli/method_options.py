@@ -1,0 +1,43 @@
+"""The options that choose a method and adjust it."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from netpyramid.errors import InputError
+from netpyramid.methods import DEFAULT_METHOD, METHODS, build, options_of
+
+if TYPE_CHECKING:
+    from netpyramid.network import Network
+    from netpyramid.pyramid import Pyramid
+
+
+def _option(text: str) -> Any:
+    return typer.Option(help=text, rich_help_panel="Method", show_default=False)
+
+
+@dataclass(frozen=True)
+class MethodOptions:
+    """Each field but `method` is the option of that name in Python; None leaves its default."""
+
+    method: Annotated[str, _option(f"One of {', '.join(METHODS)} (the first is the default).")] = (
+        DEFAULT_METHOD
+    )
+    min_size: Annotated[int | None, _option("strata: the smallest module to keep.")] = None
+    max_size: Annotated[int | None, _option("strata: the largest module to keep.")] = None
+    threshold: Annotated[float | None, _option("pyramabs: the z-score cut (default 0).")] = None
+
+    def chosen(self, fdr: float | None = None) -> dict[str, Any]:
+        """The options to pass on. `fdr` is for enrichment too, so any method tolerates it."""
+        accepted = options_of(self.method)
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        del given["method"]
+        for name in given.keys() - accepted.keys():
+            raise InputError(f"--{name.replace('_', '-')} is not an option of {self.method}.")
+        return given | ({"fdr": fdr} if fdr is not None and "fdr" in accepted else {})
+
+    def build(
+        self, network: "Network", *, seed: int, threads: int | None, fdr: float | None = None
+    ) -> "Pyramid":
+        return build(network, self.method, seed=seed, threads=threads, **self.chosen(fdr))

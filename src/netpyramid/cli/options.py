@@ -1,0 +1,41 @@
+"""Options that several commands share, declared once."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+Threads = Annotated[int | None, typer.Option(min=1, help="Threads to use.", show_default="all")]
+NoReport = Annotated[bool, typer.Option("--no-report", help="Do not write report.html.")]
+OutputFolder = Annotated[Path, typer.Option("--output", "-o", help="Folder for the results.")]
+ResultFolder = Annotated[
+    Path, typer.Argument(metavar="DIR", help="A folder that `build` wrote, or its pyramid.zip.")
+]
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take dataclasses, whose annotated fields Typer then sees as its options."""
+    parameters: list[inspect.Parameter] = []
+    groups: dict[str, Any] = {}
+    for parameter in inspect.signature(command).parameters.values():
+        if dataclasses.is_dataclass(group := parameter.annotation) and isinstance(group, type):
+            groups[parameter.name] = group
+            parameters += inspect.signature(group).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    @functools.wraps(command)
+    def flattened(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{f.name: values.pop(f.name) for f in dataclasses.fields(group)})
+        command(**values)
+
+    signature = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])
+    flattened.__signature__ = signature  # type: ignore[attr-defined]
+    flattened.__annotations__ = {p.name: p.annotation for p in parameters}
+    return flattened

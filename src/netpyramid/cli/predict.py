@@ -1,0 +1,5 @@
+"""`predict` and `evaluate`."""
+
+import typer
+
+commands = typer.Typer()

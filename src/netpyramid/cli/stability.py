@@ -1,0 +1,5 @@
+"""`stability`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`stats`."""
+
+import typer
+
+commands = typer.Typer()

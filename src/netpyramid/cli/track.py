@@ -1,0 +1,5 @@
+"""`track`."""
+
+import typer
+
+commands = typer.Typer()

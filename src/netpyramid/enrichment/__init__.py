@@ -1,0 +1,1 @@
+"""Name modules by function."""

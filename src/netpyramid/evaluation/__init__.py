@@ -1,0 +1,1 @@
+"""Analyses that repeat a method."""

@@ -1,0 +1,5 @@
+"""How well modules agree with known groups, or with another pyramid."""
+
+from netpyramid.metrics.agreement import ami, best_jaccard, complex_f, recovery, tree_f
+
+__all__ = ["ami", "best_jaccard", "complex_f", "recovery", "tree_f"]
