@@ -3,6 +3,8 @@
 A gold standard is another `Pyramid`, a mapping from group name to members, or a list of member
 lists. Groups are cut to the network's nodes. On both sides only distinct groups of at least three
 nodes, and fewer than all, count.
+
+Modules that overlap do not make a pyramid: give them as member lists too, with their `network`.
 """
 
 from collections.abc import Collection, Hashable, Iterable, Mapping
@@ -12,6 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from netpyramid._arrays import Floats, Ints, offsets
+from netpyramid.errors import InputError
 from netpyramid.network import Network
 from netpyramid.pyramid import Pyramid
 
@@ -22,7 +25,7 @@ LARGEST_COMPLEX = 100
 COMPLEX_MATCH = 0.25
 
 
-def tree_f(pyramid: Pyramid, gold: Groups) -> float:
+def tree_f(found: Groups, gold: Groups, network: Network | None = None) -> float:
     """2S / (found + gold), where S is the greatest sum of Jaccard indices matched one to one.
 
     >>> from netpyramid.generators import nested
@@ -32,7 +35,7 @@ def tree_f(pyramid: Pyramid, gold: Groups) -> float:
     """
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    shared = _intersections(pyramid, gold)
+    shared = _intersections(found, gold, network)
     n_found, n_gold = len(shared.found_sizes), len(shared.gold_sizes)
     if not len(shared.counts):
         return float(n_found == n_gold == 0)
@@ -43,9 +46,9 @@ def tree_f(pyramid: Pyramid, gold: Groups) -> float:
     return float(2 * (2 - matched).sum() / (n_found + n_gold))
 
 
-def recovery(pyramid: Pyramid, gold: Groups) -> float:
+def recovery(found: Groups, gold: Groups, network: Network | None = None) -> float:
     """The mean, over gold groups, of the best Jaccard index with any module."""
-    shared = _intersections(pyramid, gold)
+    shared = _intersections(found, gold, network)
     return float(shared.best_for_gold().mean()) if len(shared.gold_sizes) else 0.0
 
 
@@ -55,12 +58,12 @@ def best_jaccard(pyramid: Pyramid, other: Pyramid) -> Floats:
     return _Intersections.of(members, pyramid.member_matrix()).best_for_gold()
 
 
-def complex_f(pyramid: Pyramid, gold: Groups) -> float:
+def complex_f(found: Groups, gold: Groups, network: Network | None = None) -> float:
     """The harmonic mean of recall over complexes and precision over modules of up to 100 nodes.
 
     A and B match if |A∩B|² / (|A||B|) is at least 0.25 (Bader & Hogue 2003).
     """
-    shared = _intersections(pyramid, gold)
+    shared = _intersections(found, gold, network)
     products = shared.found_sizes[shared.found] * shared.gold_sizes[shared.gold]
     match = shared.counts**2 >= COMPLEX_MATCH * products
     small = shared.found_sizes <= LARGEST_COMPLEX
@@ -114,17 +117,21 @@ class _Intersections(NamedTuple):
         return best
 
 
-def _intersections(pyramid: Pyramid, gold: Groups) -> _Intersections:
-    sides = (pyramid.member_matrix(), _member_matrix(pyramid.network, gold))
-    return _Intersections.of(*map(_scorable, sides))
+def _intersections(found: Groups, gold: Groups, network: Network | None) -> _Intersections:
+    if network is None:
+        if not isinstance(found, Pyramid):
+            raise InputError("To score member lists, give their network too.")
+        network = found.network
+    return _Intersections.of(*(_scorable(_member_matrix(network, side)) for side in (found, gold)))
 
 
-def _member_matrix(network: Network, gold: Groups) -> Any:
-    if isinstance(gold, Pyramid):
-        own = gold.member_matrix()
-        starts, nodes = own.indptr, network.positions(gold.network.names)[own.indices]
+def _member_matrix(network: Network, groups: Groups) -> Any:
+    if isinstance(groups, Pyramid):
+        own = groups.member_matrix()
+        starts, nodes = own.indptr, network.positions(groups.network.names)[own.indices]
     else:
-        sets = [set(map(str, g)) for g in (gold.values() if isinstance(gold, Mapping) else gold)]
+        lists = groups.values() if isinstance(groups, Mapping) else groups
+        sets = [set(map(str, members)) for members in lists]
         starts = offsets(np.array([len(members) for members in sets], np.int64))
         nodes = network.positions(name for members in sets for name in members)
     rows, present = np.repeat(np.arange(len(starts) - 1), np.diff(starts)), nodes >= 0
