@@ -1,0 +1,347 @@
+"""The one reader of tables: delimited text or a workbook, as text cells with line numbers."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import islice
+
+import polars as pl
+
+from netpyramid import _run
+from netpyramid._files import PathLike
+from netpyramid.errors import InputError
+from netpyramid.io import layout
+from netpyramid.io.layout import MISSING, PADDING, Record
+from netpyramid.io.source import MAX_LINE, Source, listed
+from netpyramid.io.spreadsheet import sheet_text
+
+LINE = "line"
+MAX_COLUMNS = 100_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    """Named columns that can be read in batches. Columns are passed by position, from 0.
+
+    Without a header, `columns` is "1", "2", …. `sample` holds the cells of the first rows.
+    `unit` is what the numbers in the `line` column count.
+    """
+
+    name: str
+    columns: tuple[str, ...]
+    has_header: bool
+    sample: list[list[str]]
+    notes: tuple[str, ...] = ()
+    unit: str = "line"
+
+    def batches(
+        self,
+        columns: Mapping[str, int],
+        *,
+        width: int | None = None,
+        skipped: Counter[str] | None = None,
+    ) -> Iterator[pl.DataFrame]:
+        """Frames of `line` and the given columns, under the given names. Empty cells are null.
+
+        A row with more than `width` cells is an error. Comments and repeats of the header
+        among the rows are left out, and counted in `skipped`.
+        """
+        raise NotImplementedError
+
+    def read(self, columns: Mapping[str, int] | None = None) -> pl.DataFrame:
+        """All batches as one frame: `line`, then the given columns or else all of them."""
+        if columns is None:
+            columns = {
+                f"{name}_" if name == LINE else name: i for i, name in enumerate(self.columns)
+            }
+        empty = pl.DataFrame(schema={LINE: pl.UInt32, **dict.fromkeys(columns, pl.String)})
+        return pl.concat(list(self.batches(columns)) or [empty])
+
+    def find(self, *headings: str) -> int | None:
+        """The column with the first of these headings. Case and punctuation do not count."""
+        known = [_plain(name) for name in self.columns] if self.has_header else []
+        return next((known.index(key) for key in map(_plain, headings) if key in known), None)
+
+    def column(self, choice: str | int, option: str) -> int:
+        """The column that a user gave for `option`, by heading or by number from 1."""
+        choice = str(choice)
+        if choice in self.columns:
+            return self.columns.index(choice)
+        if _plain(choice) and (found := self.find(choice)) is not None:
+            return found
+        if choice.isdecimal() and 1 <= int(choice) <= len(self.columns):
+            return int(choice) - 1
+        raise self.error(f"There is no column {choice!r} for {option}. {self.describe()}")
+
+    def cells(self, column: int) -> list[str]:
+        """The cells of one column of `sample` that are not empty."""
+        return [row[column] for row in self.sample if column < len(row) and row[column]]
+
+    def title(self, column: int) -> str:
+        """How a message refers to a column."""
+        return f"column {self.columns[column]!r}" if self.has_header else f"column {column + 1}"
+
+    def describe(self) -> str:
+        """A sentence that lists the columns, each with its first value."""
+        entries = []
+        for i, name in enumerate(self.columns):
+            heading = f" {name}" if self.has_header else ""
+            entries.append(f"{i + 1}{heading} ({next(iter(self.cells(i)), 'empty')[:24]})")
+        return f"The columns are: {listed(entries, 40)}."
+
+    def numbers(self, rows: pl.DataFrame, column: str) -> pl.Series:
+        """A column of `rows` as floats. Decimal commas are read; empty cells and NA are null."""
+        cells = rows[column]
+        values = cells.cast(pl.Float64, strict=False)
+        if values.null_count() == cells.null_count():
+            return values
+        cells = cells.cast(pl.String)
+        commas = cells.filter(cells.str.contains(",", literal=True))
+        grouped = commas.str.contains(r"^[-+−]?[1-9]\d{0,2},\d{3}$").all()
+        if len(commas) and (grouped or cells.str.contains(".", literal=True).any()):
+            row = rows.filter(cells == commas[0]).row(0, named=True)
+            raise self.error(
+                f"The comma in {row[column]!r} could mark decimals or thousands. "
+                "Write all numbers with a decimal point and no other separator.",
+                row[LINE],
+            )
+        plain = cells.str.replace_many([",", "−"], [".", "-"]).str.strip_suffix("%")
+        values = plain.str.strip_chars().cast(pl.Float64, strict=False)
+        values = values.zip_with(~cells.str.ends_with("%").fill_null(False), values / 100)
+        wrong = rows.filter(values.is_null() & ~cells.str.to_lowercase().is_in(MISSING))
+        if len(wrong):
+            problem = f"{wrong[column][0]!r} is not a number. Correct or remove it."
+            raise self.error(problem, wrong[LINE][0])
+        return values
+
+    def error(self, problem: str, line: int | None = None) -> InputError:
+        """An error that names this table and, if given, the line."""
+        where = "" if line is None else f", {self.unit} {line}"
+        return InputError(f"{self.name}{where}: {problem}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextTable(Table):
+    """A table in a file. `preamble` is the text above its first row of data."""
+
+    separator: str
+    quoted: bool
+    preamble: str
+    comment: str
+    blocks: Callable[[], Iterator[str]] = field(repr=False)
+
+    def batches(
+        self,
+        columns: Mapping[str, int],
+        *,
+        width: int | None = None,
+        skipped: Counter[str] | None = None,
+    ) -> Iterator[pl.DataFrame]:
+        wanted = sorted({0, *columns.values(), *([] if width is None else [width])})
+        line = self.preamble.count("\n") + 1
+        for block in self._data():
+            rows, lines = self._parse(block, line, wanted)
+            line += lines
+            rows = self._without_remarks(rows, Counter() if skipped is None else skipped)
+            if width is not None and rows[str(width)].null_count() < len(rows):
+                raise self.error(
+                    f"This row has more than the {width} cells of the others. Correct it; if a "
+                    "cell holds the separator, put it in double quotes or use tabs throughout.",
+                    rows.drop_nulls(str(width))[LINE][0],
+                )
+            if len(rows):
+                yield pl.DataFrame(
+                    {LINE: rows[LINE]} | {k: rows[str(i)] for k, i in columns.items()}
+                )
+
+    def records(self) -> Iterator[Record]:
+        """The line number and cells of each row in turn: for ragged or very wide tables."""
+        lines = (line for block in self._data() for line in io.StringIO(block))
+        for line, cells in self._records(lines, self.preamble.count("\n") + 1):
+            if not re.match(self.comment, cells[0]):
+                yield line, cells
+
+    def _data(self) -> Iterator[str]:
+        """The text below the preamble. The next block is unpacked while this one is parsed."""
+        blocks = self.blocks()
+        skip = len(self.preamble)
+        with ThreadPoolExecutor(1) as pool:
+            coming = pool.submit(next, blocks, "")
+            while block := coming.result():
+                _run.checkpoint()
+                coming = pool.submit(next, blocks, "")
+                if len(block) > skip:
+                    yield block[skip:]
+                skip = max(0, skip - len(block))
+
+    def _parse(self, block: str, first: int, wanted: list[int]) -> tuple[pl.DataFrame, int]:
+        """A frame with a column per wanted position, and the number of lines in the block."""
+        quoted = self.quoted and '"' in block
+        if self.separator == " ":
+            block = _single_spaced(block)
+        rows = self._parse_quickly(block, wanted, quoted)
+        lines = len(rows) if rows is not None and not quoted else _line_count(block)
+        if rows is None or len(rows) != lines:
+            table = [
+                (line, *(cells[i] or None if i < len(cells) else None for i in wanted))
+                for line, cells in self._records(io.StringIO(block), first)
+            ]
+            schema = {LINE: pl.UInt32(), **{str(i): pl.String() for i in wanted}}
+            return pl.DataFrame(table, schema, orient="row"), lines
+        blanks = PADDING[:2].replace(self.separator, "")
+        if quoted or not block.isascii() or any(blank in block for blank in blanks):
+            rows = rows.select(pl.all().str.strip_chars(PADDING).replace("", None))
+        return rows.with_row_index(LINE, first), lines
+
+    def _parse_quickly(self, block: str, wanted: list[int], quoted: bool) -> pl.DataFrame | None:
+        """None where quotation marks need the more forgiving `csv` module."""
+        if quoted and self.separator != " " and f'{self.separator} "' in block:
+            return None
+        try:
+            return pl.read_csv(
+                # A blank first line keeps Polars from looking for compression or a byte-order mark.
+                b"\n" + block.encode(),
+                has_header=False,
+                separator=self.separator,
+                quote_char='"' if quoted else None,
+                schema={str(i): pl.String for i in range(wanted[-1] + 1)},
+                columns=wanted,
+                truncate_ragged_lines=True,
+                missing_columns="insert",
+                extra_columns="ignore",
+            )[1:]
+        except pl.exceptions.PolarsError:
+            return None
+
+    def _records(self, lines: Iterable[str], first: int) -> Iterator[Record]:
+        return _records(self.name, lines, self.separator, self.quoted, first)
+
+    def _without_remarks(self, rows: pl.DataFrame, skipped: Counter[str]) -> pl.DataFrame:
+        """Leave out blank rows, comments, and headers left by joining files."""
+        cells = [column for column in rows if column.name != LINE]
+        if all(column.has_nulls() for column in cells):
+            rows = rows.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
+        remarks = {}
+        if rows["0"].str.starts_with("#").any():
+            remarks["comment"] = pl.col("0").str.contains(f"^{self.comment}").fill_null(False)
+        named = [c.name for c in cells if self.has_header and int(c.name) < len(self.columns)]
+        if len(named) > 1 and (rows[named[-1]] == self.columns[int(named[-1])]).any():
+            same = (pl.col(name).eq_missing(self.columns[int(name)]) for name in named[-2:])
+            remarks["repeated header"] = pl.all_horizontal(same)
+        for reason, marked in remarks.items():
+            kept = rows.filter(~marked)
+            skipped[reason] += len(rows) - len(kept)
+            rows = kept
+        return rows
+
+
+@dataclass(frozen=True, kw_only=True)
+class FrameTable(Table):
+    """A table that is in memory already. Its cells keep their types."""
+
+    frame: pl.DataFrame
+
+    def batches(
+        self,
+        columns: Mapping[str, int],
+        *,
+        width: int | None = None,
+        skipped: Counter[str] | None = None,
+    ) -> Iterator[pl.DataFrame]:
+        chosen = {name: self.frame.to_series(i) for name, i in columns.items()}
+        if len(self.frame):
+            yield pl.DataFrame(chosen).with_row_index(LINE, 1)
+
+
+def read_table(
+    path: PathLike | Source,
+    *,
+    header: bool | None = None,
+    separator: str | None = None,
+    sheet: str | None = None,
+    quoted: bool = True,
+) -> TextTable:
+    """Open delimited text (plain, gzip, zip or `-` for standard input) or a workbook.
+
+    Only the first lines are read, to find whatever of `header` and `separator` is not given.
+    Blank rows, comments and titles are passed over. Without `quoted`, `"` is an ordinary character.
+    """
+    source = path if isinstance(path, Source) else Source(path)
+    notes: list[str] = []
+    if source.is_workbook:
+        head, notes = sheet_text(source, sheet)
+        separator, quoted = "\t", True
+    else:
+        head = source.head
+    lines = list(islice(io.StringIO(head), 10 * layout.SAMPLE))
+    separator = separator or layout.find_separator(lines)
+    rows = list(islice(_records(source.name, lines, separator, quoted, 1), 2 * layout.SAMPLE))
+    found = layout.find_layout(rows, header)
+    width = len(found.header) if found.header else max(map(len, found.sample), default=0)
+    if width > MAX_COLUMNS:
+        raise source.error(f"The table has {width:,} columns, over the limit of {MAX_COLUMNS:,}.")
+    if found.titles:
+        notes.append(f"Took line {listed(found.titles)} for a title.")
+    return TextTable(
+        name=source.name,
+        columns=_distinct(found.header or [""] * width),
+        has_header=found.header is not None,
+        sample=found.sample,
+        notes=tuple(notes),
+        unit="row" if source.is_workbook else "line",
+        separator=separator,
+        quoted=quoted,
+        preamble="".join(lines[: found.first_line - 1]),
+        comment=found.comment,
+        blocks=lambda: iter([head]) if source.is_workbook else source.blocks(quoted=quoted),
+    )
+
+
+def frame_table(name: str, frame: pl.DataFrame, *, unit: str = "row", header: bool = True) -> Table:
+    """A Polars frame as a table, so that it is treated like a file."""
+    top = frame.head(layout.SAMPLE).rows()
+    sample = [["" if cell is None else str(cell) for cell in row] for row in top]
+    columns = _distinct(frame.columns if header else [""] * frame.width)
+    return FrameTable(
+        name=name, columns=columns, has_header=header, sample=sample, unit=unit, frame=frame
+    )
+
+
+def _records(
+    name: str, lines: Iterable[str], separator: str, quoted: bool, first: int
+) -> Iterator[Record]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    try:
+        yield from layout.records(lines, separator, quoted, first)
+    except csv.Error as error:
+        raise InputError(f"{name}: {error}. Close any open quotation mark.") from error
+
+
+def _single_spaced(block: str) -> str:
+    text = pl.Series([block])
+    if not block.startswith(" ") and not text.str.contains("  |\n |\t")[0]:
+        return block
+    return str(text.str.replace_all(r"(?m)^[ \t]+", "").str.replace_all(r"[ \t]+", " ")[0])
+
+
+def _line_count(block: str) -> int:
+    return block.count("\n") + (not block.endswith("\n"))
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
+def _distinct(headings: list[str]) -> tuple[str, ...]:
+    """A column without a heading is known by its number, and a repeated heading gains it."""
+    names: dict[str, None] = {}
+    for number, heading in enumerate(headings, 1):
+        name = heading or str(number)
+        while name in names:
+            name = f"{name} ({number})"
+        names[name] = None
+    return tuple(names)

@@ -1,0 +1,233 @@
+"""From the first lines of a table: its separator, its header and where its data start."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+Record = tuple[int, list[str]]
+
+PADDING = " \t\u00a0\u200b\ufeff"
+MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null")
+SAMPLE = 500
+_COLUMNS_JUDGED, _TITLE_ROWS = 50, 12
+
+_NUMBER = re.compile(r"[-+−]?((\d[\d.,]*|[.,]\d+)(e[-+]?\d+)? ?%?|inf(inity)?)", re.IGNORECASE)
+_HEADING_WORDS = frozenset(
+    """source sources src target targets tgt dst dest destination from to node nodes vertex gene
+    genes protein proteins interactor interactors partner bait prey preys query array regulator tf
+    orf id ids identifier name names symbol accession uniprot weight score confidence value type
+    interaction time date term complex set module cluster group label head tail sender receiver
+    recipient start end ligand receptor col column var item parent child""".split()  # noqa: SIM905
+)
+
+
+class Layout(NamedTuple):
+    """`header` and `sample` hold cells. `first_line` is the line of the first row of data."""
+
+    header: list[str] | None
+    first_line: int
+    sample: list[list[str]]
+    titles: list[int]
+    comment: str
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def is_numeric(cells: Iterable[str]) -> bool:
+    """Whether most of the cells that are not missing are numbers."""
+    present = [cell for cell in cells if cell.lower() not in MISSING]
+    return 2 * sum(map(is_number, present)) > len(present)
+
+
+def words(heading: str) -> list[str]:
+    """The words of a heading, in lower case.
+
+    >>> words("#preferredName_A"), words("Node1")
+    (['preferred', 'name', 'a'], ['node', '1'])
+    """
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", heading)]
+
+
+def records(lines: Iterable[str], separator: str, quoted: bool, first: int = 1) -> Iterator[Record]:
+    """The line number and trimmed cells of each row that is not blank, less empty last cells."""
+    if separator == " ":
+        lines = (line.replace("\t", " ").lstrip(" ") for line in lines)
+    reader = csv.reader(
+        lines,
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+    )
+    line = first
+    for row in reader:
+        cells = [cell.strip(PADDING) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield line, cells
+        line = first + reader.line_num
+
+
+def find_separator(lines: Sequence[str]) -> str:
+    """A tab, semicolon, comma or bar; or a space, which stands for any run of blanks.
+
+    >>> find_separator(["a;b;0,9"]), find_separator(["a b 0,9"]), find_separator(["a b,c,9"])
+    (';', ' ', ',')
+    """
+    filled = [line.strip("\n") for line in lines if line.strip()]
+    rows = [line for line in filled if not line.startswith(("#", "%", "!"))] or filled
+    rows = [re.sub(r'"[^"]*"', "x", row[:10_000]) for row in rows[:SAMPLE]]
+
+    def regularity(separator: str | None) -> tuple[int, int]:
+        widths = Counter(len(row.split(separator)) for row in rows)
+        return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
+
+    common = [mark for mark in "\t;,|" if 2 * sum(mark in row for row in rows) >= len(rows)]
+    agreeing, width = regularity(None)
+    if "\t" in common:
+        return " " if agreeing == len(rows) > regularity("\t")[0] else "\t"
+    if not common:
+        return " "
+    best = max(common, key=regularity)
+    decimal = best == "," and not any(re.search(r"(?<!\d),|,(?!\d)", row) for row in rows)
+    spaced = agreeing > regularity(best)[0] or (decimal and width > 2)
+    return " " if spaced and agreeing == len(rows) else best
+
+
+def find_layout(rows: list[Record], header: bool | None) -> Layout:
+    """Tell comments, titles and the header from the data. `header` overrules the evidence."""
+    # Where second cells start with # too, it is part of names such as hashtags.
+    tagged = any(re.match(r"#\w+$", cell) for _, cells in rows for cell in cells[1:2])
+    comment = r"#(\s|$)" if tagged else "#"
+    start = 0
+    while start < len(rows) and re.match(f"{comment}|%|!|//", rows[start][1][0]):
+        start += 1
+    body = [row for row in rows[start:] if not re.match(comment, row[1][0])][:SAMPLE]
+    cells = [row for _, row in body]
+    if start and header is not False:
+        names = _commented_header(rows[start - 1][1], cells)
+        if names and not (cells and _is_header(cells[0], cells[1:])):
+            return Layout(names, rows[start - 1][0] + 1, cells, [], comment)
+    if not body:
+        return Layout(None, rows[-1][0] + 1 if rows else 1, [], [], comment)
+    width = usual_width(cells)
+    lone = next((i for i, row in enumerate(cells[:_TITLE_ROWS]) if sum(map(bool, row)) > 1), 0)
+    at = None if header is False else _header_row(cells, lone, width)
+    if at is None and header:
+        at = lone
+    if at is None:
+        lone = 0 if any(row[-1] in _values(cells[lone:]) for row in cells[:lone]) else lone
+        return Layout(None, body[lone][0], cells[lone:], [n for n, _ in body[:lone]], comment)
+    names, sample = cells[at], cells[at + 1 :]
+    if sample and all(len(row) == len(names) + 1 for row in sample) and _has_row_names(sample):
+        names = ["", *names]
+    first_line = body[at + 1][0] if sample else body[at][0] + 1
+    sample = [row for row in sample if row != names]
+    return Layout(names, first_line, sample, [n for n, _ in body[:at]], comment)
+
+
+def usual_width(rows: list[list[str]]) -> int:
+    """The commonest number of cells; of equally common ones, the largest."""
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _commented_header(row: list[str], below: list[list[str]]) -> list[str] | None:
+    names = [row[0].lstrip("#%! "), *row[1:]]
+    if not names[0] and len(names) > usual_width(below):
+        names = names[1:]
+    fits = not below or len(names) == usual_width(below) or len(names) == max(map(len, below)) > 2
+    wide = len(names) > 8 and sum(map(_is_heading, names)) > 3
+    plain = not any(name.endswith(":") for name in names)
+    return names if (fits or wide) and plain and sum(map(_is_heading, names)) > 1 else None
+
+
+def _header_row(rows: list[list[str]], start: int, width: int) -> int | None:
+    """Titles above a header are sentences, which differ from the table in width."""
+    fitting = (at for at, row in enumerate(rows[:_TITLE_ROWS]) if len(row) == width)
+    for at in (next(fitting, start), start):
+        if _is_header(rows[at], rows[at + 1 :]):
+            return at
+    return None
+
+
+def _is_header(row: list[str], below: list[list[str]]) -> bool:
+    below = [other for other in below if other != row]
+    if _labels_a_matrix(row, below):
+        return True
+    row = row[:_COLUMNS_JUDGED]
+    columns = [[r[i] for r in below if i < len(r) and r[i]] for i in range(len(row))]
+    seen = _values(below)
+    if any(cell in seen and not is_number(cell) for cell in row[:2] if cell):
+        return False
+    headings = list(map(_heads, row, columns))
+    if any(map(is_number, row)):
+        numbers = len(row) > 3 and all(map(is_numeric, columns[1:])) and not is_number(row[0])
+        counted = row[-2:] == [str(len(row) - 3), str(len(row) - 2)] and not row[0]
+        return counted or (numbers and (headings[0] or not row[0]))
+    if sum(headings) >= min(2, len(row)):
+        return True
+    numeric = [i for i, column in enumerate(columns) if is_numeric(column)]
+    if any(row[i].lower() not in MISSING and (len(row) > 2 or len(numeric) > 1) for i in numeric):
+        return True
+    return len(row) > 1 and all(map(_stands_out, row[:2], columns[:2]))
+
+
+def _labels_a_matrix(row: list[str], below: list[list[str]]) -> bool:
+    labels = row[1:] if below and len(row) >= len(below[0]) else row
+    firsts = [other[0] for other in below]
+    return (
+        len(labels) > 1
+        and 1 < len(firsts) == len(set(firsts))
+        and set(firsts) <= set(labels)
+        and (len(firsts) == len(labels) > 2 or len(firsts) > 10 or not row[0])
+        and is_numeric(cell for other in below[:5] for cell in other[1:_COLUMNS_JUDGED])
+    )
+
+
+def _has_row_names(rows: list[list[str]]) -> bool:
+    """R leaves out the heading of its column of row names."""
+    return (
+        len({row[0] for row in rows}) == len(rows)
+        and (all(row[0].isdigit() for row in rows) or all(is_numeric(row[1:3]) for row in rows))
+        and (len(rows[0]) > 3 or rows[0][0] == "1")
+    )
+
+
+def _is_heading(cell: str) -> bool:
+    if re.search(r"\d{3}|\|", cell):
+        return False
+    return bool(re.fullmatch(r"[VX]\d", cell)) or any(
+        word in _HEADING_WORDS or (word[-1] in "ab" and word[:-1] in _HEADING_WORDS)
+        for word in words(cell)
+    )
+
+
+def _heads(cell: str, column: list[str]) -> bool:
+    """Whether this is a heading, and not a name like those below: gene1, heat shock protein."""
+    if not _is_heading(cell) or _shape(cell) in map(_shape, column):
+        return False
+    own = {word for word in words(cell) if len(word) > 2}
+    return own <= _HEADING_WORDS or (own & _HEADING_WORDS).isdisjoint(words(" ".join(column)))
+
+
+def _stands_out(cell: str, column: list[str]) -> bool:
+    """A word above many identifiers that all hold a digit, or are all in capitals."""
+    if len(column) < 20:
+        return False
+    if not re.search(r"\d", cell) and all(re.search(r"\d", other) for other in column):
+        return not cell.isupper() or len(cell) == 1
+    capitals = all(other.replace("orf", "").isupper() for other in column)
+    return capitals and bool(re.search("[a-z]{4}", cell))
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+|(?<=[a-z_ ])[A-Z]$", "0", cell)
+
+
+def _values(rows: list[list[str]]) -> set[str]:
+    return {cell for row in rows for cell in row[:3]}
