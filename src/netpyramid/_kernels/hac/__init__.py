@@ -1,0 +1,1 @@
+"""Kernels of hierarchical agglomerative clustering."""
