@@ -1,10 +1,9 @@
 """`build` and `demo`."""
 
-from typing import Annotated
-
 import typer
 
 import netpyramid
+from netpyramid.cli.annotating import Annotating, Fdr, TakingAnnotationFiles
 from netpyramid.cli.console import say
 from netpyramid.cli.method_options import MethodOptions
 from netpyramid.cli.options import NoReport, OutputFolder, Seed, Threads, with_option_groups
@@ -14,24 +13,27 @@ from netpyramid.cli.results import require_usable, summarise, write_result
 commands = typer.Typer()
 
 
-@commands.command()
+@commands.command(cls=TakingAnnotationFiles)
 @with_option_groups
 def build(
     networks: NetworkFiles,
     output: OutputFolder,
     reading: Reading,
     method: MethodOptions,
-    fdr: Annotated[
-        float, typer.Option(min=0, max=1, help="False discovery rate to allow; 1 keeps all.")
-    ] = 0.05,
+    annotating: Annotating,
+    fdr: Fdr = 0.05,
     seed: Seed = 0,
     threads: Threads = None,
     no_report: NoReport = False,
 ) -> None:
     """Find the pyramid of modules in a network."""
-    require_usable(output, networks)
-    pyramid = method.build(reading.read(networks), seed=seed, threads=threads, fdr=fdr)
+    require_usable(output, [*networks, *annotating.files])
+    network = reading.read(networks)
+    matched = annotating.read(network) if annotating.files else None
+    pyramid = method.build(network, seed=seed, threads=threads, fdr=fdr)
     summarise(pyramid)
+    if matched:
+        pyramid = annotating.apply(pyramid, matched, fdr)
     write_result(pyramid, output, report=not no_report)
 
 

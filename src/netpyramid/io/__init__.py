@@ -1,7 +1,8 @@
 """Reading networks and annotations; saving, loading and exporting pyramids."""
 
+from netpyramid.io.annotations.read import read_annotations, read_go
 from netpyramid.io.archive import load, save
 from netpyramid.io.read import read_network
 from netpyramid.io.tables import write_tables
 
-__all__ = ["load", "read_network", "save", "write_tables"]
+__all__ = ["load", "read_annotations", "read_go", "read_network", "save", "write_tables"]

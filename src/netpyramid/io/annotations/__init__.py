@@ -1,0 +1,1 @@
+"""Readers of annotations. Each format gives the rows of a `Catalogue`."""
