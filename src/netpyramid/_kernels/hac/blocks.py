@@ -6,7 +6,8 @@ under the Bayesian one; it needs nothing but a `Census` of group sizes.
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from scipy import special
@@ -15,8 +16,16 @@ from netpyramid._arrays import Floats, Ints
 from netpyramid._jit import kernel
 from netpyramid._kernels.hac.groups import Groups
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 _COUNTS = np.arange(2.0**14)
 _TABLES = {False: special.xlogy(_COUNTS, _COUNTS), True: special.gammaln(_COUNTS + 1)}
+
+
+def _inlined(function: _Function) -> _Function:
+    """A kernel that is built into its callers: counting references costs ten times its work."""
+    compiled = kernel(function)
+    cast(Any, compiled).targetoptions["forceinline"] = True
+    return compiled
 
 
 class Model(NamedTuple):
@@ -65,21 +74,26 @@ def recount(census: Census, first: int, second: int) -> int:
     return chosen
 
 
-@kernel
+@_inlined
 def fit(model: Model, e: float, t: int) -> float:
     """e ln e + h ln h − t ln t, or if Bayesian ln(e! h! / t!), where h = t − e."""
     table = model.table
     if t < len(table):
         links = np.uint64(e)  # Unsigned indices spare Numba's check for negative ones.
         return float(table[links] + table[np.uint64(t) - links] - table[np.uint64(t)])
+    return _large_fit(model.bayesian, e, t)
+
+
+@_inlined
+def _large_fit(bayesian: bool, e: float, t: int) -> float:
     if e == 0 or e == t:
         return 0.0
-    if model.bayesian:
+    if bayesian:
         return math.lgamma(e + 1) + math.lgamma(t - e + 1) - math.lgamma(t + 1.0)
     return e * math.log(e / t) + (t - e) * math.log1p(-e / t)
 
 
-@kernel
+@_inlined
 def dilution(model: Model, links: Floats, i: int, before: int, after: int) -> float:
     """The change when `links[i]` spread over `after` pairs instead of `before`."""
     change = 0.0
@@ -90,7 +104,7 @@ def dilution(model: Model, links: Floats, i: int, before: int, after: int) -> fl
     return change
 
 
-@kernel
+@_inlined
 def pooling(model: Model, links: Floats, i: int, j: int, t: int) -> float:
     """The change when `links[i]` and `links[j]`, each diluted to t pairs, become one block."""
     change = 0.0
