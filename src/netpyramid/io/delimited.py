@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
@@ -244,6 +244,7 @@ class FrameTable(Table):
     """A table that is in memory already. Its cells keep their types."""
 
     frame: pl.DataFrame
+    lines: Sequence[int] | None
 
     def batches(
         self,
@@ -254,7 +255,8 @@ class FrameTable(Table):
     ) -> Iterator[pl.DataFrame]:
         chosen = {name: self.frame.to_series(i) for name, i in columns.items()}
         if len(self.frame):
-            yield pl.DataFrame(chosen).with_row_index(LINE, 1)
+            rows = pl.DataFrame(chosen).with_row_index(LINE, 1)
+            yield rows.with_columns(pl.Series(LINE, self.lines, pl.UInt32)) if self.lines else rows
 
 
 def read_table(
@@ -301,13 +303,26 @@ def read_table(
     )
 
 
-def frame_table(name: str, frame: pl.DataFrame, *, unit: str = "row", header: bool = True) -> Table:
-    """A Polars frame as a table, so that it is treated like a file."""
+def frame_table(
+    name: str,
+    frame: pl.DataFrame,
+    *,
+    unit: str = "row",
+    header: bool = True,
+    lines: Sequence[int] | None = None,
+) -> Table:
+    """A Polars frame as a table, so that it is treated like a file. Rows count from 1."""
     top = frame.head(layout.SAMPLE).rows()
     sample = [["" if cell is None else str(cell) for cell in row] for row in top]
     columns = _distinct(frame.columns if header else [""] * frame.width)
     return FrameTable(
-        name=name, columns=columns, has_header=header, sample=sample, unit=unit, frame=frame
+        name=name,
+        columns=columns,
+        has_header=header,
+        sample=sample,
+        unit=unit,
+        frame=frame,
+        lines=lines,
     )
 
 

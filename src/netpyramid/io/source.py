@@ -94,17 +94,21 @@ class Source:
                 self._limit_expansion(total)
                 yield block
 
-    def text(self) -> str:
-        """All the text, for formats that cannot be read in pieces."""
+    def unpacked(self) -> bytes:
+        """All the bytes, for formats that cannot be read in pieces."""
         parts, total = [], 0
-        with self._text() as stream:
+        with self._unpacking() as stream:
             while part := stream.read(BLOCK):
                 parts.append(part)
                 total += len(part)
                 self._limit_expansion(total)
                 if total > MAX_DOCUMENT:
                     raise self.error("This format is read up to 1 GB. Save it as an edge list.")
-        return "".join(parts)
+        return b"".join(parts)
+
+    def text(self) -> str:
+        """All the text."""
+        return _decoding(io.BytesIO(self.unpacked())).read()
 
     def content(self) -> bytes:
         """The bytes as they are stored."""
@@ -125,6 +129,11 @@ class Source:
 
     @contextmanager
     def _text(self) -> Iterator[IO[str]]:
+        with self._unpacking() as stream, _decoding(stream) as text:
+            yield text
+
+    @contextmanager
+    def _unpacking(self) -> Iterator[IO[bytes]]:
         with self._explaining(), ExitStack() as stack:
             stream: Any = stack.enter_context(self._raw())
             if self._member:
@@ -132,8 +141,7 @@ class Source:
             for magic, unpack in _UNPACKERS.items():
                 if _peek(stream).startswith(magic):
                     stream = stack.enter_context(unpack(stream))
-            encoding = json.detect_encoding(_peek(stream))  # by byte-order mark, else UTF-8
-            yield stack.enter_context(io.TextIOWrapper(stream, encoding, errors="replace"))
+            yield stream
 
     def _look_inside(self, archive: zipfile.ZipFile) -> None:
         names = archive.namelist()
@@ -186,6 +194,11 @@ def _locate(path: Path) -> tuple[Path, str | None]:
 
 def _is_extra(member: str) -> bool:
     return PurePath(member).name.lower().startswith((".", "readme", "license", "licence"))
+
+
+def _decoding(stream: IO[bytes]) -> IO[str]:
+    encoding = json.detect_encoding(_peek(stream))  # by byte-order mark, else UTF-8
+    return io.TextIOWrapper(stream, encoding, errors="replace")
 
 
 def _peek(stream: IO[bytes]) -> bytes:

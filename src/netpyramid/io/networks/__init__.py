@@ -1,0 +1,1 @@
+"""Each format becomes a `Listing` of rows, which `assemble` filters into a `Network`."""
