@@ -12,7 +12,7 @@ from netpyramid.errors import InputError
 if TYPE_CHECKING:
     from netpyramid.pyramid import Pyramid
 
-ARCHIVE = "pyramid.zip"
+ARCHIVE, REPORT = "pyramid.zip", "report.html"
 # A new result removes those of these that it does not write, so that no stale file misleads.
 RESULT_FILES = (
     ARCHIVE,
@@ -25,7 +25,7 @@ RESULT_FILES = (
     "enrichment.tsv",
     "functions.tsv",
     "symbols.tsv",
-    "report.html",
+    REPORT,
     "methods.md",
 )
 
@@ -46,7 +46,11 @@ def write_result(pyramid: "Pyramid", folder: Path, *, report: bool) -> None:
     with staged_folder(folder, outdated=RESULT_FILES) as scratch:
         netpyramid.io.write_tables(pyramid, scratch)
         netpyramid.save(pyramid, scratch / ARCHIVE)
-    say(f"Results are in {folder}.")
+        methods = f"# Methods\n\n{netpyramid.io.methods_text(pyramid, markdown=True)}\n"
+        (scratch / "methods.md").write_text(methods, encoding="utf-8")
+        if report:
+            netpyramid.explorer.write_html(pyramid, scratch / REPORT)
+    say(f"Results are in {folder}." + (f" Open {folder / REPORT} to explore." if report else ""))
 
 
 def summarise(pyramid: "Pyramid") -> None:

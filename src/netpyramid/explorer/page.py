@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
-_IMPORT = re.compile(r'^import [^;]+ from "\./([^"]+)";\n', re.MULTILINE)
-_EXPORT = re.compile(r"^export ", re.MULTILINE)
+_IMPORT = re.compile(r'^import (\{[^}]+\}) from "\./([^"]+)";', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:const|function) (\w+))", re.MULTILINE)
 
 
 def render_page(name: str, title: str, data: Mapping[str, Any]) -> str:
     """One HTML document from `assets/NAME.html`, `NAME.css` and `NAME.js` with its imports.
 
     The scripts get `data` from `readData()` in `data.js`, with NumPy arrays as typed arrays.
-    They share one scope, so their top-level names must differ.
+    They may use `import { a, b } from`, `export const` and `export function`.
     """
     return Template(_read("assets/page.html")).substitute(
         title=html.escape(title),
@@ -28,7 +28,7 @@ def render_page(name: str, title: str, data: Mapping[str, Any]) -> str:
         data=_embedded(data),
         licence=_read("vendor/d3.LICENSE"),
         d3=_read("vendor/d3.min.js"),
-        script=_bundle(f"{name}.js", set()),
+        script="const scripts = {};\n" + _bundle(f"{name}.js", set()),
     )
 
 
@@ -37,13 +37,15 @@ def _read(path: str) -> str:
 
 
 def _bundle(script: str, seen: set[str]) -> str:
-    """A module's text after that of the modules it imports, each once."""
+    """A module's text after that of the modules it imports, each once and in its own block."""
     if script in seen:
         return ""
     seen.add(script)
     source = _read(f"assets/{script}")
-    imported = [_bundle(other, seen) for other in _IMPORT.findall(source)]
-    return "".join([*imported, _EXPORT.sub("", _IMPORT.sub("", source))])
+    imported = "".join(_bundle(other, seen) for _, other in _IMPORT.findall(source))
+    body = _EXPORT.sub(r"\1", _IMPORT.sub(r'const \1 = scripts["\2"];', source))
+    exported = ", ".join(name for _, name in _EXPORT.findall(source))
+    return f'{imported}{{\n{body}scripts["{script}"] = {{ {exported} }};\n}}\n'
 
 
 def _embedded(data: Mapping[str, Any]) -> str:

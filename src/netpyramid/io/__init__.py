@@ -2,7 +2,18 @@
 
 from netpyramid.io.annotations.read import read_annotations, read_go
 from netpyramid.io.archive import load, save
+from netpyramid.io.exports import export
+from netpyramid.io.methods_paragraph import methods_text
 from netpyramid.io.read import read_network
 from netpyramid.io.tables import write_tables
 
-__all__ = ["load", "read_annotations", "read_go", "read_network", "save", "write_tables"]
+__all__ = [
+    "export",
+    "load",
+    "methods_text",
+    "read_annotations",
+    "read_go",
+    "read_network",
+    "save",
+    "write_tables",
+]

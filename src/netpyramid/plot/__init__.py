@@ -1,1 +1,8 @@
-"""Figures for papers."""
+"""Figures for papers. Each function returns a Matplotlib figure, which `save` writes."""
+
+from netpyramid.plot.blocks import matrix
+from netpyramid.plot.canvas import require_image_name, save
+from netpyramid.plot.panels import network
+from netpyramid.plot.planes import pyramid
+
+__all__ = ["matrix", "network", "pyramid", "require_image_name", "save"]

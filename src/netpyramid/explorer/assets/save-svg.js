@@ -22,7 +22,7 @@ function standalone(svg) {
     copies[i].removeAttribute("style");
     copies[i].removeAttribute("class");
     for (const name of original.tagName === "text" ? TEXT_STYLES : SHAPE_STYLES) {
-      copies[i].setAttribute(name, style.getPropertyValue(name));
+      copies[i].setAttribute(name, portable(style.getPropertyValue(name)));
     }
   });
   const { width, height } = svg.getBoundingClientRect();
@@ -34,4 +34,10 @@ function standalone(svg) {
     .attr("height", "100%")
     .attr("fill", getComputedStyle(document.body).backgroundColor);
   return copy;
+}
+
+// Browsers report a mixed colour in a notation that drawing programs cannot read.
+function portable(value) {
+  const channels = value.match(/^color\(srgb (.+)\)$/)?.[1].split(" ");
+  return channels ? d3.rgb(...channels.map((share) => share * 255)).formatHex() : value;
 }

@@ -1,0 +1,32 @@
+"""What the exports share: tables with their attachments, and names that a format cannot hold."""
+
+import numpy as np
+import polars as pl
+
+from netpyramid.errors import InputError
+from netpyramid.pyramid import Pyramid
+
+
+def with_attached(table: pl.DataFrame, pyramid: Pyramid, name: str) -> pl.DataFrame:
+    """`table` joined on its first column with an attached table, if the pyramid has it."""
+    if (attached := pyramid.tables.get(name)) is None:
+        return table
+    key = table.columns[0]
+    new = attached.select(key, pl.exclude(table.columns)).unique(key, keep="first")
+    return table.join(new, on=key, how="left", maintain_order="left")
+
+
+def member_numbers(pyramid: Pyramid) -> list[list[int]]:
+    """Per module, the positions of its nodes."""
+    matrix = pyramid.member_matrix()
+    return [nodes.tolist() for nodes in np.split(matrix.indices, matrix.indptr[1:])[:-1]]
+
+
+def refuse_names(names: pl.Series, pattern: str, reason: str) -> None:
+    """Stop before writing a name that would come back changed."""
+    unfit = names.filter(names.str.contains(pattern))
+    if len(unfit):
+        raise InputError(
+            f"{reason}, as in {unfit[0]!r} ({len(unfit):,} in all). "
+            "Change such names in the input, or export as cx2, which holds any name."
+        )

@@ -1,0 +1,51 @@
+"""GraphML: the network, with each node's modules as attributes."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from netpyramid.io.exports.columns import refuse_names
+from netpyramid.io.exports.network_tables import link_table, node_table
+from netpyramid.pyramid import Pyramid
+
+_NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\uFFFE\uFFFF]"
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+
+
+def write_graphml(pyramid: Pyramid, path: Path) -> None:
+    """Node ids are generated, since names need not be valid ids. `name` holds the user's name."""
+    nodes, links = node_table(pyramid), link_table(pyramid.network)
+    nodes = nodes.with_columns(label=pl.coalesce(nodes.select(pl.col("^symbol$"), "name")))
+    attributes = {"node": nodes, "edge": links.drop("s", "t")}
+    direction = "directed" if pyramid.network.directed else "undirected"
+    with path.open("wb") as file:
+        file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
+        file.write(b'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
+        for owner, table in attributes.items():
+            for column in table:
+                if is_text := column.dtype == pl.String:
+                    refuse_names(column, _NOT_IN_XML, "XML cannot hold a control character")
+                declared = (
+                    f'attr.name="{column.name}" attr.type="{"string" if is_text else "double"}"'
+                )
+                file.write(f'<key id="{column.name}" for="{owner}" {declared}/>\n'.encode())
+        file.write(f'<graph edgedefault="{direction}">\n'.encode())
+        opening = pl.format('<node id="n{}">', pl.int_range(pl.len()))
+        _write_elements(file, nodes, opening, nodes.columns, "</node>")
+        opening = pl.format('<edge source="n{}" target="n{}">', "s", "t")
+        _write_elements(file, links, opening, attributes["edge"].columns, "</edge>")
+        file.write(b"</graph>\n</graphml>\n")
+
+
+def _write_elements(
+    file: BinaryIO, table: pl.DataFrame, opening: pl.Expr, keys: list[str], closing: str
+) -> None:
+    data = [
+        pl.format(
+            f'<data key="{key}">{{}}</data>', pl.col(key).cast(pl.String).str.replace_many(_ESCAPES)
+        )
+        for key in keys
+    ]
+    lines = table.select(pl.concat_str(opening, *data, pl.lit(closing), ignore_nulls=True))
+    lines.write_csv(file, include_header=False, quote_style="never")

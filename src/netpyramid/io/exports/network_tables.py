@@ -1,0 +1,26 @@
+"""The network as a table of nodes and a table of links, for the graph formats."""
+
+import polars as pl
+
+from netpyramid.io.exports.columns import with_attached
+from netpyramid.network import Network
+from netpyramid.pyramid import Pyramid
+
+
+def node_table(pyramid: Pyramid) -> pl.DataFrame:
+    """`name`, any `symbol`, then per level the module and, once modules have names, its name."""
+    membership = pyramid.membership()
+    nodes = with_attached(membership.select("node"), pyramid, "symbols").rename({"node": "name"})
+    names = pl.Series([None, *(pyramid.names or ())], dtype=pl.String)
+    for modules, labels in zip(membership.drop("node"), pyramid.labels, strict=True):
+        nodes = nodes.with_columns(modules)
+        if pyramid.names:
+            nodes = nodes.with_columns(names.gather(labels + 1).alias(f"{modules.name}_name"))
+    return nodes
+
+
+def link_table(network: Network) -> pl.DataFrame:
+    """The ends `s` and `t` as rows of the node table, `weight`, and any `layer`."""
+    links = network.links()
+    ends = {"s": network.positions(links["source"]), "t": network.positions(links["target"])}
+    return pl.DataFrame(ends).hstack(links.drop("source", "target"))
