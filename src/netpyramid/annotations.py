@@ -48,7 +48,9 @@ class Catalogue:
             SYNONYM: rows.select("number", alias="synonyms").explode("alias"),
         }
         aliases = pl.concat(t.with_columns(kind=kind) for kind, t in names.items())
-        pairs = rows.drop_nulls("term")
+        # Terms become names of modules, which are one line of plain text.
+        tidy = pl.col("term", "name").str.replace_all(r"[\s\p{Cc}]+", " ")
+        pairs = rows.drop_nulls("term").with_columns(tidy)
         terms = pairs.group_by("term").agg(pl.col("name").min()).sort("term")
         return cls(
             name,

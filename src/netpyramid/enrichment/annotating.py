@@ -6,7 +6,7 @@ import polars as pl
 
 from netpyramid.annotations import Annotations
 from netpyramid.enrichment.matching import Background, Matched, match
-from netpyramid.enrichment.naming import NAMING_FDR, module_names
+from netpyramid.enrichment.naming import module_names
 from netpyramid.enrichment.prediction import propose_functions
 from netpyramid.enrichment.significance import corrected_tests, enrichment_table
 from netpyramid.pyramid import Pyramid
@@ -36,7 +36,7 @@ def annotate(
     counted = matched.background(background)
     tests = corrected_tests(pyramid, matched, counted)
     enrichment = enrichment_table(tests, matched, fdr)
-    names = module_names(pyramid, matched, tests.filter(pl.col("q_value") <= min(fdr, NAMING_FDR)))
+    names = module_names(pyramid, matched, tests.filter(pl.col("q_value") <= fdr))
     record = {
         "inputs": matched.annotations.inputs,
         "background": _BACKGROUNDS[background],

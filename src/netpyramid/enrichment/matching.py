@@ -168,6 +168,11 @@ def _report(nodes: pl.Series, catalogue: Catalogue, hits: pl.DataFrame, *, annot
         f"{catalogue.name}: {', '.join(f'{count:,} {way}' for way, count in ways)}."
         + (f" Not found, for example: {_examples(missed)}." if len(missed) else "")
     )
+    if len(missed) > len(hits) and catalogue.terms["depth"].max():
+        log.warning(
+            f"Warning: most nodes are not in {catalogue.name}. Check the organism, translate the "
+            "names with --aliases, or test with --background annotated."
+        )
 
 
 def _examples(names: pl.Series) -> str:

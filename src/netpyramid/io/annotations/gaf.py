@@ -7,6 +7,7 @@ import polars as pl
 
 from netpyramid._run import log
 from netpyramid.errors import InputError
+from netpyramid.io.layout import PADDING
 
 FROM_INTERACTIONS = frozenset({"IPI", "IGI", "HGI"})
 _EXPERIMENTAL = frozenset("EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP".split())  # noqa: SIM905
@@ -55,12 +56,31 @@ def is_gaf(lines: pl.Series) -> bool:
     return lines.head(1000).str.contains(rf"^!\s*gaf-version|{row}").any()
 
 
-def gaf_rows(lines: pl.Series, file: str, evidence: Evidence) -> pl.DataFrame:
-    """The rows of a catalogue. One that does not count loses its term, and still names its gene."""
+def gaf_rows(blocks: Iterable[pl.Series], file: str, evidence: Evidence) -> pl.DataFrame:
+    """The rows of a catalogue, from runs of lines. One that does not count still names its gene."""
+    names, claims, first = [], [], 1
+    for lines in blocks:
+        cells = _cells(lines, first, file)
+        first += len(lines)
+        # Synonyms repeat on each of a gene's rows, and are kept only once.
+        names.append(cells.select("gene", "symbol", "synonyms").unique())
+        negated = pl.col("qualifier").str.contains(r"(?i)(?:^|\|)\s*NOT\s*(?:\||$)")
+        claims.append(cells.filter(~negated, pl.col("term") != "").select("gene", "term", "code"))
+    rows = pl.concat(claims).with_columns(
+        allowed=pl.col("code").is_in(evidence.codes) == evidence.only
+    )
+    _report_circular(rows.filter(pl.col("code").is_in(FROM_INTERACTIONS)), file)
+    genes = pl.concat(names).with_columns(
+        pl.col("symbol").replace("", None), pl.col("synonyms").str.split("|")
+    )
+    return pl.concat([genes, rows.filter("allowed").select("gene", "term")], how="diagonal")
+
+
+def _cells(lines: pl.Series, first: int, file: str) -> pl.DataFrame:
     line, cells = pl.col("line"), pl.col("cells")
     rows = (
         lines.to_frame("line")
-        .with_row_index("at", offset=1)
+        .with_row_index("at", offset=first)
         .filter(~line.str.contains(r'^\s*(?:"?!|$)'))
         .select("at", cells=line.str.split("\t"))
     )
@@ -70,21 +90,10 @@ def gaf_rows(lines: pl.Series, file: str, evidence: Evidence) -> pl.DataFrame:
             f"{file}, line {short['at'][0]}: a GAF row has 15 to 17 tab-separated columns, and "
             f"this one has {len(short['cells'][0])}. Correct the line, or download the file again."
         )
-    rows = rows.select(
-        cells.list.get(column - 1, null_on_oob=True).str.strip_chars(' "').alias(name)
+    return rows.select(
+        cells.list.get(column - 1, null_on_oob=True).str.strip_chars(f'"{PADDING}').alias(name)
         for name, column in _COLUMNS.items()
-    ).with_columns(
-        affirmed=~pl.col("qualifier").str.contains(r"(?i)(?:^|\|)\s*NOT\s*(?:\||$)"),
-        allowed=pl.col("code").is_in(evidence.codes) == evidence.only,
     )
-    _report_circular(rows.filter("affirmed", pl.col("code").is_in(FROM_INTERACTIONS)), file)
-    # Synonyms repeat on each of a gene's rows, and are split only once.
-    names = rows.select("gene", "symbol", "synonyms").unique()
-    names = names.with_columns(
-        pl.col("symbol").replace("", None), pl.col("synonyms").str.split("|")
-    )
-    pairs = rows.filter("affirmed", "allowed", pl.col("term") != "").select("gene", "term")
-    return pl.concat([names, pairs], how="diagonal")
 
 
 def _report_circular(rows: pl.DataFrame, file: str) -> None:

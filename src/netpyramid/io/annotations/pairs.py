@@ -21,10 +21,10 @@ _GO_ID = r"GO:\d{7}"
 
 def pair_rows(table: Table, columns: Sequence[str | int] | None, known: pl.Series) -> pl.DataFrame:
     """The rows of a catalogue. `known` holds the loose names that the nodes may go by."""
-    if len(table.columns) < 2 or not table.sample:
-        raise table.error(
-            "This is not GAF, GMT, CORUM, Complex Portal or a table of nodes and their terms."
-        )
+    if not table.sample:
+        raise table.error("There are no rows of data. Check that the file was saved whole.")
+    if len(table.columns) < 2:
+        raise table.error("There is only one column. Give a node and its term on each row.")
     cells = table.read().drop(LINE)
     if columns:
         if len(columns) not in (2, 3):
@@ -49,7 +49,16 @@ def pair_rows(table: Table, columns: Sequence[str | int] | None, known: pl.Serie
     return rows.with_columns(term=pl.when(~missing).then("term"))
 
 
-def count_known(names: pl.Series, known: pl.Series) -> int:
+def has_header(table: Table, known: pl.Series) -> bool:
+    """Correct the general guess: a row that holds a node is data, and our headings are headings."""
+    first = list(table.columns) if table.has_header else next(iter(table.sample), [])
+    if _count_known(pl.Series(first[:2], dtype=pl.String), known):
+        return False
+    headings = {*_NODE_HEADINGS, *_TERM_HEADINGS}
+    return table.has_header or not headings.isdisjoint(map(str.lower, first))
+
+
+def _count_known(names: pl.Series, known: pl.Series) -> int:
     """How many distinct names are among `known`."""
     return int(pl.select(loosely(pl.lit(names.unique())).is_in(known.implode()).sum()).item())
 
@@ -58,7 +67,7 @@ def _node_column(table: Table, cells: pl.DataFrame, known: pl.Series) -> int:
     headed = table.find(*_NODE_HEADINGS)
     if headed is None:
         headed = int(table.find(*_TERM_HEADINGS) == 0 or _holds_go_ids(cells.to_series()))
-    hits = [count_known(_one_node_per_row(c.to_frame(), 0, known)[:, 0], known) for c in cells]
+    hits = [_count_known(_one_node_per_row(c.to_frame(), 0, known)[:, 0], known) for c in cells]
     return headed if hits[headed] == max(hits) else hits.index(max(hits))
 
 
@@ -75,7 +84,9 @@ def _term_column(table: Table, cells: pl.DataFrame, node: int, known: pl.Series)
     if not grouping:
         raise table.error(f"No column puts the nodes in groups. {_REMEDY} {table.describe()}")
     terms = cells[:, grouping[0]]
-    if 2 * count_known(terms, known) > terms.n_unique() and not is_numeric(terms.drop_nulls()[:99]):
+    if 2 * _count_known(terms, known) > terms.n_unique() and not is_numeric(
+        terms.drop_nulls()[:99]
+    ):
         raise table.error(
             "This looks like a network: its terms are names of nodes. Put networks before "
             f"--annotations. If it does hold terms: {_REMEDY}"
@@ -111,4 +122,6 @@ def _one_node_per_row(cells: pl.DataFrame, node: int, known: pl.Series) -> pl.Da
     """Split cells such as `A;B;C`, if many more nodes match that way."""
     name = cells.columns[node]
     split = cells.with_columns(cells[name].str.extract_all(r"[^;,|\s]+")).explode(name)
-    return split if count_known(split[name], known) > 2 * count_known(cells[name], known) else cells
+    return (
+        split if _count_known(split[name], known) > 2 * _count_known(cells[name], known) else cells
+    )

@@ -1,7 +1,7 @@
 """From files of any supported format to `Annotations`."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import polars as pl
@@ -76,10 +76,13 @@ def read_annotations(
     return Annotations((*catalogues, *translations), inputs, filtered)
 
 
+def _line_blocks(source: Source) -> Iterator[pl.Series]:
+    for block in source.blocks():
+        yield pl.Series([block.removesuffix("\n")]).str.split("\n").explode()
+
+
 def _lines(source: Source) -> pl.Series:
-    return pl.concat(
-        pl.Series([block.removesuffix("\n")]).str.split("\n").explode() for block in source.blocks()
-    )
+    return pl.concat([pl.Series(dtype=pl.String), *_line_blocks(source)])
 
 
 def _is_gaf(source: Source) -> bool:
@@ -87,7 +90,7 @@ def _is_gaf(source: Source) -> bool:
 
 
 def _gaf(source: Source, evidence: gaf.Evidence) -> Catalogue:
-    rows = gaf.gaf_rows(_lines(source), source.name, evidence)
+    rows = gaf.gaf_rows(_line_blocks(source), source.name, evidence)
     return _catalogue(source, rows, f" with {evidence}. Check the file, and --evidence")
 
 
@@ -101,15 +104,15 @@ def _table(source: Source, columns: Sequence[str | int] | None, known: pl.Series
     for reader in (sets.corum_rows, sets.complex_portal_rows):
         if (rows := reader(table)) is not None:
             return _catalogue(source, rows)
-    if table.has_header and pairs.count_known(pl.Series(table.columns[:1]), known):
-        table = read_table(source, header=False)
+    if (header := pairs.has_header(table, known)) != table.has_header:
+        table = read_table(source, header=header)
     rows = None if columns else sets.list_rows(table, known)
     return _catalogue(source, pairs.pair_rows(table, columns, known) if rows is None else rows)
 
 
 def _aliases(source: Source) -> Catalogue:
     if _is_gaf(source):
-        rows = gaf.gaf_rows(_lines(source), source.name, gaf.Evidence(frozenset(), only=True))
+        rows = gaf.gaf_rows(_line_blocks(source), source.name, gaf.Evidence(frozenset(), only=True))
     else:
         table = read_table(source)
         if len(table.columns) < 2:
@@ -119,7 +122,9 @@ def _aliases(source: Source) -> Catalogue:
     return Catalogue.from_rows(source.name, rows)
 
 
-def _catalogue(source: Source, rows: pl.DataFrame, remedy: str = "") -> Catalogue:
+def _catalogue(
+    source: Source, rows: pl.DataFrame, remedy: str = ": no row has both a node and a term"
+) -> Catalogue:
     if rows.drop_nulls(["gene", "term"]).is_empty():
         raise source.error(f"There are no annotations{remedy}.")
     return Catalogue.from_rows(source.name, rows)

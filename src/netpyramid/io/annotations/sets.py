@@ -9,6 +9,7 @@ import polars as pl
 from netpyramid._run import log
 from netpyramid.annotations import loosely, without_isoform
 from netpyramid.io.delimited import Table, TextTable
+from netpyramid.io.layout import PADDING
 from netpyramid.io.source import Source
 
 _NO_DESCRIPTION = re.compile(r"|na|https?:.*", re.IGNORECASE)
@@ -30,7 +31,7 @@ def gmt_rows(lines: pl.Series) -> pl.DataFrame:
     """A name, a description, then the members. Different sets of one name stay apart."""
     sets: dict[tuple[str, frozenset[str]], str] = {}
     for line in lines.filter(~lines.str.starts_with("#")):
-        term, description, *genes = (cell.strip(' "\u00a0') for cell in f"{line}\t".split("\t"))
+        term, description, *genes = (cell.strip(f'"{PADDING}') for cell in f"{line}\t".split("\t"))
         if term and any(genes):
             sets[term, frozenset(filter(None, genes))] = description
     seen: Counter[str] = Counter()
@@ -49,9 +50,9 @@ def corum_rows(table: Table) -> pl.DataFrame | None:
     ids = table.find("subunits(UniProt IDs)", "subunits uniprot id")
     symbols = table.find("subunits(Gene name)", "subunits gene name")
     genes = symbols if ids is None else ids
-    if term is None or name is None or genes is None:
+    if term is None or genes is None:
         return None
-    columns = {"term": term, "name": name, "gene": genes}
+    columns = {"term": term, "name": term if name is None else name, "gene": genes}
     rows = table.read(columns | {"symbol": genes if symbols is None else symbols})
     rows = rows.with_columns(
         pl.col("gene", "symbol").str.split(";"), term="CORUM:" + pl.col("term")
@@ -75,10 +76,12 @@ def complex_portal_rows(table: Table) -> pl.DataFrame | None:
     members = table.find(
         "Expanded participant list", "Identifiers (and stoichiometry) of molecules in complex"
     )
-    if term is None or name is None or members is None:
+    if term is None or members is None:
         return None
     code = table.find("Evidence Code", "Confidence") or term
-    rows = table.read({"term": term, "name": name, "gene": members, "code": code})
+    rows = table.read(
+        {"term": term, "name": term if name is None else name, "gene": members, "code": code}
+    )
     curated = rows.filter(~pl.col("code").str.contains(_PREDICTED).fill_null(False))
     if predicted := len(rows) - len(curated):
         log.info(f"Left out {predicted:,} machine-predicted complexes in {table.name}.")
