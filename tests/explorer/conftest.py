@@ -20,13 +20,13 @@ def visit(browser):
     )
     faults = []
 
-    def open_page(path, fragment=""):
+    def open_page(path):
         page, address = context.new_page(), path.as_uri()
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
         page.on("request", lambda sent: sent.url.startswith(address) or faults.append(sent.url))
-        page.goto(address + fragment)
+        page.goto(address)
         return page
 
     yield open_page

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from netpyramid.io.networks.listing import counted
 from netpyramid.pyramid import Pyramid
 
 # What Markdown would act on in a file name or a filter. An underscore inside a word is safe.
@@ -105,10 +106,6 @@ def _file(source: Mapping[str, Any]) -> str:
     facts = [source.get("format"), source.get("sha256") and f"SHA-256 {source['sha256']}"]
     known = "; ".join(filter(None, facts))
     return f"{source['name']} ({known})" if known else str(source["name"])
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _listed(parts: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netpyramid._arrays import Ints, groups, offsets
+from netpyramid.io.exports.columns import homes
 from netpyramid.pyramid import Pyramid
 
 
@@ -30,14 +31,12 @@ def tree_order(pyramid: Pyramid) -> TreeOrder:
     # The last entry, which parent -1 reaches, is the root's.
     starts = np.zeros(pyramid.n_modules + 1, np.int64)
     starts[children] = before[:-1] - before[first_child[parents[children] + 1]]
-    homes = np.full(n, -1)
     for level in range(pyramid.n_levels, 0, -1):
         formed = np.flatnonzero(pyramid.first_levels == level)
         starts[formed] += starts[parents[formed]]
-        homes = np.where(pyramid.labels[level - 1] >= 0, pyramid.labels[level - 1], homes)
     in_children = np.roll(np.diff(before[first_child]), -1)
     degrees = np.diff(pyramid.network.undirected_adjacency.indptr)
-    nodes = np.lexsort((-degrees, (starts + in_children)[homes]))
+    nodes = np.lexsort((-degrees, (starts + in_children)[homes(pyramid)]))
     places = np.empty(n, np.int32)
     places[nodes] = np.arange(n)
     return TreeOrder(nodes, places, starts[:-1])

@@ -8,9 +8,11 @@ import polars as pl
 from scipy import sparse
 
 from netpyramid._arrays import Floats, Ints
-from netpyramid.io.methods_paragraph import counted
+from netpyramid.io.exports.columns import homes
+from netpyramid.io.networks.listing import counted
 from netpyramid.plot import canvas
 from netpyramid.plot.layout import nested_layout, push_apart
+from netpyramid.plot.names import Names
 from netpyramid.plot.order import tree_order
 from netpyramid.plot.styling import branch_colours, branches, chosen_levels, standing, title
 from netpyramid.plot.tiling import tiled
@@ -53,7 +55,7 @@ def pyramid(
     planes = _planes(pyramid, [*chosen_levels(pyramid, levels), 0])
     figure, axes = canvas.sheet(planes[-1].centre[1] + planes[-1].radii[1] + 8)
     colours = np.array(branch_colours(pyramid))
-    homes = pyramid.labels.max(axis=0, initial=-1)
+    names = Names(axes, pyramid)
     scale = _size_scale(pyramid, planes[:-1])
     holders, places = _holders_and_places(pyramid, planes)
     for depth, plane in enumerate(planes):
@@ -61,7 +63,7 @@ def pyramid(
         z = 10 * (len(planes) - depth)
         radii = _radii(pyramid, plane, scale)
         here = places[plane.spots] = _on_plane(plane, places[plane.spots], radii)
-        shades = colours[plane.items if plane.level else homes[plane.items]]
+        shades = colours[plane.items if plane.level else homes(pyramid)[plane.items]]
         _draw_plane(axes, plane, z)
         _draw_links(axes, _links(pyramid, plane, all_links), here, plane.level, z + 1)
         rising = np.flatnonzero(holders[plane.spots] >= 0)
@@ -71,6 +73,7 @@ def pyramid(
             alpha = min(0.9, 0.2 + 3.5 / np.sqrt(len(rising)))
             canvas.lines(axes, *ends, colors=shades[rising], alpha=alpha, **style)
         canvas.discs(axes, here, radii, shades, zorder=z + 3)
+        names.add(plane.items, here, radii, of_nodes=not plane.level)
     _draw_key(axes, pyramid, colours.tolist(), planes[0])
     return figure
 
@@ -123,7 +126,7 @@ def _radii(pyramid: Pyramid, plane: _Plane, scale: float) -> Floats:
     if plane.level:
         return np.maximum(scale * np.sqrt(pyramid.sizes[plane.items]), 1.3)
     spare = np.sqrt(plane.radii.prod() / max(len(plane.items), 1))
-    return np.full(len(plane.items), max(min(0.26 * spare, scale), 0.8))
+    return np.full(len(plane.items), max(min(0.26 * spare, 1.4 * scale), 0.8))
 
 
 def _holders_and_places(pyramid: Pyramid, planes: list[_Plane]) -> tuple[Ints, Floats]:

@@ -4,8 +4,9 @@ import numpy as np
 
 from netpyramid._arrays import Bools, Floats, Ints, groups
 
-# The disc is seen from the side, where its width counts for more than its depth.
-SEEN_AS = np.array([1.4, 1])
+# Cells are cut a little narrower than deep, since the pyramid's discs are seen from the side.
+SEEN_AS = np.array([1.3, 1])
+MOST_NODES_BESIDE_MODULES = 30
 
 
 def tiled(holders: Ints, is_node: Bools, guide: Floats) -> Floats:
@@ -21,16 +22,27 @@ def tiled(holders: Ints, is_node: Bools, guide: Floats) -> Floats:
     starts, held = groups(holders + 1, len(weights))
     for holder in np.unique(holders):
         items = held[starts[holder + 1] : starts[holder + 2]]
-        low, high = cells[holder]
-        if is_node[items].all():
-            offsets = guide[items] - guide[items].mean(axis=0)
-            offsets *= 0.42 / max(np.hypot(*offsets.T).max(), 1e-12)
-            cells[items] = ((low + high) / 2 + offsets * (high - low))[:, None]
+        nodes = items[is_node[items]]
+        cell = cells[holder] + np.diff(cells[holder], axis=0) * [[0.015], [-0.015]]
+        if len(nodes) == len(items) or len(nodes) > MOST_NODES_BESIDE_MODULES:
+            # The nodes share one cell, which the last of them claims.
+            weights[nodes[-1]] = len(nodes)
+            _divide(np.append(items[~is_node[items]], nodes[-1]), cell, cells, weights, guide)
+            cells[nodes] = _round_patch(guide[nodes], cells[nodes[-1]])[:, None]
         else:
-            _divide(items, cells[holder], cells, weights, guide)
+            _divide(items, cell, cells, weights, guide)
     square = cells[:-1].mean(axis=1)
     places: Floats = square * np.sqrt(1 - square[:, ::-1] ** 2 / 2)
     return places
+
+
+def _round_patch(guide: Floats, cell: Floats) -> Floats:
+    """Points evenly spread around the cell's centre, each in its direction in `guide`."""
+    offsets = guide - guide.mean(axis=0)
+    distances = np.maximum(np.hypot(*offsets.T), 1e-12)
+    even = 0.46 * np.sqrt((distances.argsort().argsort() + 0.5) / len(guide))
+    patch: Floats = cell.mean(axis=0) + offsets * (even / distances)[:, None] * (cell[1] - cell[0])
+    return patch
 
 
 def _divide(items: Ints, cell: Floats, cells: Floats, weights: Floats, guide: Floats) -> None:

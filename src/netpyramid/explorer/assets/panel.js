@@ -208,9 +208,9 @@ function listPanel(_, actions, { list }) {
 function listResults({ found, unknown, gatherings }, actions) {
   const render = ({ module, hits, q }) => shareRow(module, hits, q, actions);
   const stranger = (name) => element("span", { className: "muted" }, name);
-  const total = counted(found.length + unknown.length, "name");
+  const missed = unknown.length ? `, and missed ${counted(unknown.length, "name")}` : "";
   return [
-    element("p", { role: "status" }, `Found ${whole(found.length)} of ${total} in the network.`),
+    element("p", { role: "status" }, `Found ${counted(found.length, "node")}${missed}.`),
     listing("Where they gather", gatherings, render, { first: 8 }),
     gatherings.length &&
       remark(

@@ -1,8 +1,9 @@
-"""What the exports share: tables with their attachments, and names that a format cannot hold."""
+"""What exports and drawings need of a pyramid, and a check for names that a format cannot hold."""
 
 import numpy as np
 import polars as pl
 
+from netpyramid._arrays import Ints
 from netpyramid.errors import InputError
 from netpyramid.pyramid import Pyramid
 
@@ -14,6 +15,12 @@ def with_attached(table: pl.DataFrame, pyramid: Pyramid, name: str) -> pl.DataFr
     key = table.columns[0]
     new = attached.select(key, pl.exclude(table.columns)).unique(key, keep="first")
     return table.join(new, on=key, how="left", maintain_order="left")
+
+
+def homes(pyramid: Pyramid) -> Ints:
+    """Per node, its finest module or -1. Modules are numbered from the largest."""
+    finest: Ints = pyramid.labels.max(axis=0, initial=-1)
+    return finest
 
 
 def member_numbers(pyramid: Pyramid) -> list[list[int]]:

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from netpyramid.io.exports.columns import member_numbers, refuse_names
+from netpyramid.io.exports.columns import homes, member_numbers, refuse_names
 from netpyramid.pyramid import Pyramid
 
 
 def write_gmt(pyramid: Pyramid, path: Path) -> None:
     """A line per module: its id, its name or `na`, and its members."""
     network = pyramid.network
-    in_modules = network.names.filter(pyramid.labels.max(axis=0, initial=-1) >= 0)
+    in_modules = network.names.filter(homes(pyramid) >= 0)
     refuse_names(in_modules, r"[\t\r\n]", "A name in GMT cannot hold a tab or a line break")
     modules = pyramid.modules().select("module", "name").iter_rows()
     with path.open("w", encoding="utf-8", newline="") as file:

@@ -4,9 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-import numpy as np
-
-from netpyramid.io.exports.columns import refuse_names
+from netpyramid.io.exports.columns import homes, refuse_names
 from netpyramid.pyramid import Pyramid
 
 _NEEDS_QUOTES = re.compile(r"[\s()\[\]':;,_]")
@@ -18,11 +16,8 @@ def write_newick(pyramid: Pyramid, path: Path) -> None:
     refuse_names(network.names, r"[\r\n]", "A name in Newick cannot hold a line break")
     # The last entry, which module -1 reaches, is the root's.
     levels = [*pyramid.first_levels.tolist(), pyramid.n_levels + 1]
-    homes = np.full(network.n_nodes, -1)
-    for labels in pyramid.labels[::-1]:
-        homes = np.where(labels >= 0, labels, homes)
     branches = defaultdict(list)
-    for name, home in zip(network.nodes, homes.tolist(), strict=True):
+    for name, home in zip(network.nodes, homes(pyramid).tolist(), strict=True):
         branches[home].append(f"{_label(name)}:{levels[home]}")
     for module, parent in reversed(list(enumerate(pyramid.parents.tolist()))):
         length = levels[parent] - levels[module]
