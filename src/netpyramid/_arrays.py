@@ -43,3 +43,8 @@ def groups(labels: Ints, count: int) -> tuple[Ints, Ints]:
 def relabel(labels: Ints, new: Ints) -> Ints:
     """`new[labels]`, with -1 (no label) staying -1."""
     return np.append(new, -1).astype(np.int32)[labels]
+
+
+def sums(labels: Ints, values: NDArray[Any], count: int = 0) -> Floats:
+    """The total of the values with each label, for at least `count` labels."""
+    return np.bincount(labels, values, count).astype(np.float64, copy=False)

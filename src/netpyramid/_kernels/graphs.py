@@ -1,0 +1,154 @@
+"""Building, cutting and contracting the light graphs on which Strata searches."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from netpyramid._arrays import Floats, Ints
+from netpyramid._jit import kernel
+
+
+class Graph(NamedTuple):
+    """Undirected sparse rows in no particular order: int64, int32 and float32, all writable."""
+
+    indptr: Ints
+    indices: Ints
+    weights: Floats
+
+
+@kernel
+def from_links(n: int, sources: Ints, targets: Ints, weights: Floats) -> Graph:
+    """Store each link at both ends. Repeated pairs stay repeated."""
+    indptr = np.zeros(n + 2, np.int64)
+    for link in range(len(sources)):
+        indptr[sources[link] + 2] += 1
+        indptr[targets[link] + 2] += 1
+    for node in range(n):
+        indptr[node + 2] += indptr[node + 1]
+    indices = np.empty(2 * len(sources), np.int32)
+    both = np.empty(2 * len(sources), np.float32)
+    for link in range(len(sources)):
+        for here, there in ((sources[link], targets[link]), (targets[link], sources[link])):
+            slot = indptr[here + 1]
+            indices[slot], both[slot] = there, weights[link]
+            indptr[here + 1] = slot + 1
+    return Graph(indptr[: n + 1], indices, both)
+
+
+@kernel
+def within(graph: Graph, labels: Ints, nodes: Ints, position: Ints) -> Graph:
+    """The links whose ends share a label, among `nodes`, each renumbered to its `position`."""
+    indptr = np.zeros(len(nodes) + 1, np.int64)
+    indices = np.empty(len(graph.indices) + 1, np.int32)
+    weights = np.empty(len(graph.indices) + 1, np.float32)
+    filled = 0
+    for row in range(len(nodes)):
+        node = nodes[row]
+        own = labels[node]
+        for entry in range(graph.indptr[node], graph.indptr[node + 1]):
+            other = graph.indices[entry]
+            indices[filled], weights[filled] = position[other], graph.weights[entry]
+            filled += labels[other] == own
+        indptr[row + 1] = filled
+    return Graph(indptr, indices[:filled], weights[:filled])
+
+
+@kernel
+def weight_inside(graph: Graph, labels: Ints) -> Floats:
+    """Per node, the weight of its links to nodes with the same label."""
+    inside = np.empty(len(labels))
+    for node in range(len(labels)):
+        own, total = labels[node], 0.0
+        for entry in range(graph.indptr[node], graph.indptr[node + 1]):
+            total += graph.weights[entry] * (labels[graph.indices[entry]] == own)
+        inside[node] = total
+    return inside
+
+
+@kernel
+def contract(graph: Graph, labels: Ints, count: int) -> Graph:
+    """The graph between groups 0 to `count` - 1, without the links inside them."""
+    first = np.full(count, -1, np.int32)
+    following = np.empty(len(labels), np.int32)
+    for node in range(len(labels) - 1, -1, -1):
+        following[node], first[labels[node]] = first[labels[node]], node
+    indptr = np.zeros(count + 1, np.int64)
+    indices = np.empty(len(graph.indices) + 1, np.int32)
+    weights = np.empty(len(graph.indices) + 1, np.float32)
+    totals = np.zeros(count, np.float32)
+    filled = 0
+    for group in range(count):
+        totals[group] = 1  # Looks seen already, so inner links are never listed.
+        node = first[group]
+        while node >= 0:
+            for entry in range(graph.indptr[node], graph.indptr[node + 1]):
+                other = labels[graph.indices[entry]]
+                indices[filled] = other
+                filled += totals[other] == 0
+                totals[other] += graph.weights[entry]
+            node = following[node]
+        totals[group] = 0
+        for entry in range(indptr[group], filled):
+            weights[entry], totals[indices[entry]] = totals[indices[entry]], 0
+        indptr[group + 1] = filled
+    return Graph(indptr, indices[:filled], weights[:filled])
+
+
+@kernel
+def connected_pieces(graph: Graph, labels: Ints) -> tuple[Ints, int]:
+    """Number the connected pieces of each label from 0, in order of their first nodes."""
+    pieces = np.full(len(labels), -1, np.int32)
+    stack = np.empty(len(labels), np.int32)
+    count = 0
+    for start in range(len(labels)):
+        if pieces[start] >= 0:
+            continue
+        pieces[start], stack[0], height = count, start, 1
+        while height:
+            height -= 1
+            node = stack[height]
+            for entry in range(graph.indptr[node], graph.indptr[node + 1]):
+                other = graph.indices[entry]
+                if pieces[other] < 0 and labels[other] == labels[start]:
+                    pieces[other], stack[height] = count, other
+                    height += 1
+        count += 1
+    return pieces, count
+
+
+@kernel
+def shared_weight(graph: Graph, sources: Ints, targets: Ints) -> Floats:
+    """Per pair, the sum over common neighbours of the product of the two link weights.
+
+    Fastest with equal sources in a row, and the end with more links as the source.
+    """
+    shared = np.empty(len(sources), np.float32)
+    marks = np.zeros(len(graph.indptr) - 1, np.float32)
+    pair = 0
+    while pair < len(sources):
+        source = sources[pair]
+        for entry in range(graph.indptr[source], graph.indptr[source + 1]):
+            marks[graph.indices[entry]] = graph.weights[entry]
+        while pair < len(sources) and sources[pair] == source:
+            total = 0.0
+            for entry in range(graph.indptr[targets[pair]], graph.indptr[targets[pair] + 1]):
+                total += marks[graph.indices[entry]] * graph.weights[entry]
+            shared[pair] = total
+            pair += 1
+        for entry in range(graph.indptr[source], graph.indptr[source + 1]):
+            marks[graph.indices[entry]] = 0
+    return shared
+
+
+@kernel
+def links_within(graph: Graph, nodes: Ints, labels: Ints, units: Ints) -> tuple[Ints, Ints, Floats]:
+    """Once each, the links of `nodes` whose ends share a label but not a unit."""
+    sources = np.empty(len(graph.indices) // 2 + 1, np.int32)
+    targets, weights = np.empty_like(sources), np.empty(len(sources), np.float32)
+    filled = 0
+    for node in nodes:
+        for entry in range(graph.indptr[node], graph.indptr[node + 1]):
+            other = graph.indices[entry]
+            sources[filled], targets[filled], weights[filled] = node, other, graph.weights[entry]
+            filled += (units[node] < units[other]) & (labels[node] == labels[other])
+    return sources[:filled], targets[:filled], weights[:filled]

@@ -1,0 +1,77 @@
+"""Degree-preserving rewiring by swapping the ends of two links."""
+
+import numpy as np
+
+from netpyramid._arrays import Floats, Ints
+from netpyramid._jit import kernel
+from netpyramid._kernels.draws import draw
+
+_EMPTY = -1
+
+
+@kernel
+def _key(a: int, b: int) -> int:
+    return int((np.int64(min(a, b)) << 32) | max(a, b))
+
+
+@kernel
+def _home(key: int, mask: int) -> int:
+    return ((key * 6364136223846793005) >> 33) & mask
+
+
+@kernel
+def _slot(table: Ints, mask: int, key: int) -> int:
+    """Where `key` is in the linear-probing table, or the empty slot where it would go."""
+    slot = _home(key, mask)
+    while table[slot] != _EMPTY and table[slot] != key:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@kernel
+def _remove(table: Ints, mask: int, key: int) -> None:
+    """Close the gap by moving later keys back, so that the table never fills with tombstones."""
+    gap = _slot(table, mask, key)
+    slot = (gap + 1) & mask
+    while table[slot] != _EMPTY:
+        if (slot - _home(table[slot], mask)) & mask >= (slot - gap) & mask:
+            table[gap], gap = table[slot], slot
+        slot = (slot + 1) & mask
+    table[gap] = _EMPTY
+
+
+@kernel
+def swap_ends(
+    sources: Ints, targets: Ints, weights: Floats, starts: Ints, units: Ints, random: Ints
+) -> None:
+    """Offer each link one swap within its run `starts[k]:starts[k + 1]`, and shuffle the weights.
+
+    No swap repeats a pair or makes a link inside one of the `units`.
+    """
+    for run in range(len(starts) - 1):
+        start, count = starts[run], starts[run + 1] - starts[run]
+        mask = 7
+        while mask < 4 * count:
+            mask = 2 * mask + 1
+        table = np.full(mask + 1, _EMPTY, np.int64)
+        for link in range(start, start + count):
+            key = _key(sources[link], targets[link])
+            table[_slot(table, mask, key)] = key
+            earlier = start + int(draw(random) * (link - start + 1))
+            weights[link], weights[earlier] = weights[earlier], weights[link]
+        for first in range(start, start + count):
+            pick = int(draw(random) * 2 * count)
+            second = start + pick // 2
+            a, b, c, d = sources[first], targets[first], sources[second], targets[second]
+            if pick % 2:
+                c, d = d, c
+            if units[a] == units[d] or units[c] == units[b]:
+                continue
+            one, other = _key(a, d), _key(c, b)
+            if table[_slot(table, mask, one)] == one or table[_slot(table, mask, other)] == other:
+                continue
+            _remove(table, mask, _key(a, b))
+            _remove(table, mask, _key(c, d))
+            table[_slot(table, mask, one)] = one
+            table[_slot(table, mask, other)] = other
+            sources[first], targets[first], sources[second], targets[second] = d, a, c, b

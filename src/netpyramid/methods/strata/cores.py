@@ -1,0 +1,95 @@
+"""Cores: small dense modules, found from shared neighbours and tested against decoys."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from netpyramid._arrays import Floats, Ints, groups, sums
+from netpyramid._kernels.graphs import shared_weight
+from netpyramid._run import checkpoint, in_parallel
+from netpyramid.methods.strata import potts, significance
+from netpyramid.methods.strata.decoys import LinkList, decoy_count, rewired
+from netpyramid.methods.strata.family import NEAR_COPY, SMALLEST, Level
+from netpyramid.methods.strata.stage import Stage
+
+# A link in no triangle counts as this much of one, so that it can still attach a node.
+_BARE_LINK = 0.15
+_RESOLUTIONS = 2.0 ** np.linspace(2, -8, 16)
+_LINKS_PER_NODE = 64
+_DECOY_LINKS = 150_000
+_CHUNK = 1 << 16
+_TASK = 2000
+
+
+class _Rung(NamedTuple):
+    labels: Ints
+    scores: Floats
+    """Per label; 0 if it is no candidate."""
+
+
+def find_cores(stage: Stage) -> list[Level]:
+    """Nested levels of candidate cores, finest first."""
+    n = len(stage.unit_of)
+    links, starts = stage.links_in(np.zeros(n, np.int32), 1)
+    decoys = decoy_count(links, _DECOY_LINKS, 1, 40) | 1  # With the network, work for two threads.
+
+    def search(copy: int) -> list[_Rung]:
+        random = stage.random(_TASK, copy)
+        return _ladder(rewired(links, starts, stage.unit_of, random) if copy else links, n, random)
+
+    def chance(copy: int) -> list[_Rung]:
+        return [_Rung(np.empty(0, np.int32), x.scores[x.scores > 0]) for x in search(copy)]
+
+    real, *others = in_parallel(
+        lambda i: chance(i) if i else search(0), range(decoys + 1), stage.threads
+    )
+    scores = np.concatenate([rung.scores for rung in real])
+    by_chance = np.concatenate([rung.scores for ladder in others for rung in ladder])
+    q_values = np.full(len(scores), np.inf)
+    q_values[scores > 0] = significance.from_decoy_counts(scores[scores > 0], by_chance, decoys)
+    parts = np.split(q_values, np.cumsum([len(rung.scores) for rung in real[:-1]], dtype=int))
+    return [Level(rung.labels, part) for rung, part in zip(real, parts, strict=True)]
+
+
+def closeness(links: LinkList, n: int, bare: float = 0) -> LinkList:
+    """Reweigh each link by its triangles: w·(Σ w·w over shared neighbours + bare) / √(s·s).
+
+    In a dense weighted network only the heaviest links count, which also bounds the work.
+    """
+    if len(links.weights) > _LINKS_PER_NODE * n:
+        lightest = np.quantile(links.weights, 1 - _LINKS_PER_NODE * n / len(links.weights))
+        links = links.take(np.flatnonzero(links.weights >= lightest))
+    graph = links.graph(n)
+    strength, degree = potts.strengths(graph), np.diff(graph.indptr)
+    flip = degree[links.sources] < degree[links.targets]
+    hubs, others = np.where(flip, links.targets, links.sources), np.where(flip, *links[:2])
+    hubs, others, weights = LinkList(hubs, others, links.weights).take(groups(hubs, n)[1])
+    for start in range(0, len(hubs), _CHUNK):
+        checkpoint()
+        a, b = hubs[start : start + _CHUNK], others[start : start + _CHUNK]
+        shared = shared_weight(graph, a, b)
+        weights[start : start + _CHUNK] *= (shared + bare) / np.sqrt(strength[a] * strength[b])
+    return LinkList(hubs, others, weights)
+
+
+def _ladder(links: LinkList, n: int, random: Generator) -> list[_Rung]:
+    """Merge at falling resolutions. A candidate's score is its inner closeness per member."""
+    graph = closeness(links, n, _BARE_LINK).graph(n)
+    labels, largest_inside = potts.singletons(n), np.zeros(n)
+    sizes: Floats = np.ones(n)
+    strength, rungs = potts.strengths(graph), []
+    above_all = graph.weights.max() <= _RESOLUTIONS
+    for resolution in _RESOLUTIONS[min(above_all.sum(), len(_RESOLUTIONS) - 1) :]:
+        step, graph = potts.merge(graph, sizes * np.sqrt(resolution), random)
+        labels, sizes, strength = (
+            step[labels],
+            sums(step, sizes),
+            sums(step, strength),
+        )
+        largest = np.zeros(len(sizes))
+        np.maximum.at(largest, step, largest_inside)
+        new = (sizes >= SMALLEST) & (sizes < n) & (largest <= NEAR_COPY * sizes)
+        largest_inside = np.where(new, sizes, largest)
+        rungs.append(_Rung(labels, np.where(new, (strength - potts.strengths(graph)) / sizes, 0)))
+    return rungs

@@ -1,0 +1,62 @@
+"""Decoys: the same links rewired at random, keeping every degree and whatever is already known."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from netpyramid._arrays import Floats, Ints, groups, offsets
+from netpyramid._kernels.graphs import Graph, from_links, links_within
+from netpyramid._kernels.rewiring import swap_ends
+from netpyramid._run import checkpoint
+from netpyramid.methods.strata.potts import kernel_state
+
+_ROUNDS = 3
+
+
+class LinkList(NamedTuple):
+    """Each undirected link once: int32, int32 and float32."""
+
+    sources: Ints
+    targets: Ints
+    weights: Floats
+
+    def take(self, chosen: Ints) -> "LinkList":
+        return LinkList(self.sources[chosen], self.targets[chosen], self.weights[chosen])
+
+    def between(self, labels: Ints) -> "LinkList":
+        """The same links with each end replaced by its label."""
+        return LinkList(labels[self.sources], labels[self.targets], self.weights)
+
+    def graph(self, n: int) -> Graph:
+        return from_links(n, *self)
+
+
+def links_by_class(graph: Graph, classes: Ints, count: int, units: Ints) -> tuple[LinkList, Ints]:
+    """The links between different units of a class, class by class, and where each starts."""
+    links = LinkList(*links_within(graph, groups(classes, count)[1], classes, units))
+    return links, offsets(np.bincount(classes[links.sources], minlength=count))
+
+
+def decoy_count(links: LinkList, budget: int, fewest: int, most: int) -> int:
+    """Large networks have many modules per decoy to learn from, and so need fewer decoys."""
+    return int(np.clip(budget // max(len(links.weights), 1), fewest, most))
+
+
+def sample(classes: Ints, weight: Floats, budget: int, random: Generator) -> Ints:
+    """Random classes up to a total `weight` of `budget`, and at least one."""
+    shuffled = random.permutation(classes)
+    return shuffled[: max(int((np.cumsum(weight[shuffled]) <= budget).sum()), 1)]
+
+
+def rewired(links: LinkList, starts: Ints, units: Ints, random: Generator) -> LinkList:
+    """A decoy. Each class of links is rewired, and its weights shuffled, among itself.
+
+    Nodes keep their number of links in each class, and no link falls inside one of the `units`.
+    """
+    sources, targets, weights = links.sources.copy(), links.targets.copy(), links.weights.copy()
+    state = kernel_state(random)
+    for _ in range(_ROUNDS):
+        checkpoint()
+        swap_ends(sources, targets, weights, starts, units, state)
+    return LinkList(sources, targets, weights)

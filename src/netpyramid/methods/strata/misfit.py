@@ -1,0 +1,56 @@
+"""Whether blocks are the whole story, or there are cores to look for."""
+
+import numpy as np
+from scipy.special import stdtr
+
+from netpyramid._arrays import Ints, sums
+from netpyramid._kernels.graphs import weight_inside
+from netpyramid._run import in_parallel
+from netpyramid.methods.strata import potts
+from netpyramid.methods.strata.cores import closeness
+from netpyramid.methods.strata.decoys import decoy_count, rewired, sample
+from netpyramid.methods.strata.stage import Stage
+
+_SIGNIFICANCE = 0.005
+# Any large network departs from any model a little; a departure must also be this large.
+TOLERANCE = 1.25
+_SAMPLE_LINKS = 15_000
+_TASK = 1000
+
+
+def uneven_members(stage: Stage, blocks: Ints) -> bool:
+    """Whether members differ, more than the model allows, in the share of links kept inside."""
+    graph, members = stage.graph, blocks >= 0
+    strength, inside = potts.strengths(graph)[members], weight_inside(graph, blocks)[members]
+    squares = potts.strengths(graph._replace(weights=graph.weights**2))[members]
+    block = potts.compact(blocks[members])
+    share = (sums(block, inside) / sums(block, strength))[block]
+    seen, allowed = (inside - strength * share) ** 2, squares * share * (1 - share)
+    return bool(seen.sum() > TOLERANCE * allowed.sum() + 3 * np.sqrt(2 * (allowed**2).sum()) + 1e-6)
+
+
+def spare_triangles(stage: Stage, blocks: Ints, ratio: float) -> bool:
+    """Whether the blocks surely hold more triangles than when rewired, and `ratio` times as many.
+
+    The nodes in no block count as one more. Of a large network, a sample of blocks is used.
+    """
+    homes = blocks + 1
+    weight = sums(homes, weight_inside(stage.graph, homes)) / 2
+    chosen = np.zeros(len(weight), bool)
+    chosen[sample(np.arange(1, len(weight)), weight, _SAMPLE_LINKS, stage.random(_TASK))] = True
+    chosen[0] = True
+    links, starts = stage.links_in(np.where(chosen[homes], homes, -1), len(weight))
+    decoys = decoy_count(links, 4 * _SAMPLE_LINKS, 4, 12)
+
+    def triangles(copy: int) -> float:
+        shuffled = (
+            rewired(links, starts, stage.unit_of, stage.random(_TASK, copy)) if copy else links
+        )
+        return float(closeness(shuffled, len(homes)).weights.sum(dtype=np.float64))
+
+    real, *chance = in_parallel(triangles, range(decoys + 1), stage.threads)
+    spread = np.std(chance, ddof=1) * np.sqrt(1 + 1 / decoys) + 1e-4 * (real + 1)
+    excess = real - np.mean(chance)
+    return bool(
+        real > ratio * np.mean(chance) and stdtr(decoys - 1, -excess / spread) < _SIGNIFICANCE
+    )

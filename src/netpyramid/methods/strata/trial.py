@@ -1,0 +1,98 @@
+"""Blocks on trial: decoys of their containers go through the search that found them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from netpyramid._arrays import Bools, Floats, Ints, sums
+from netpyramid._kernels.graphs import contract
+from netpyramid._run import in_parallel
+from netpyramid.methods.strata import potts, significance
+from netpyramid.methods.strata.decoys import LinkList, decoy_count, rewired, sample
+from netpyramid.methods.strata.family import SMALLEST, TRUSTED
+from netpyramid.methods.strata.model import Evidence, Field
+from netpyramid.methods.strata.search import Division, Route, divide
+from netpyramid.methods.strata.stage import Stage
+
+# A group with more of its container's nodes than this is the container again.
+_LARGEST_SHARE = 0.9
+_DECOY_LINKS = 60_000
+_BATCHES = 2
+
+
+def testable(division: Division, field: Field, sizes: Ints) -> Bools:
+    """Which groups of a division could be modules. `sizes` counts the nodes in each unit."""
+    evidence, nodes = division.evidence, sums(division.labels, sizes)
+    largest = _LARGEST_SHARE * field.per_container(sizes)[evidence.container]
+    return (evidence.gain > 0) & (nodes >= SMALLEST) & (nodes <= largest)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One division of a field, whose units are the stage's `units`."""
+
+    stage: Stage
+    depth: int
+    units: Ints
+    field: Field
+    sweeps: int
+    route: Route
+    found: Evidence
+
+    def q_values(self, containers: Ints, *, thorough: bool) -> Floats:
+        """Test the groups in these containers: a sample first, and all only if it shows any.
+
+        Unless `thorough`, a container too large for the sample is not tested.
+        """
+        weight = self.field.per_container(self.field.strength) / 2
+        pilot = sample(containers, weight, _DECOY_LINKS // 4, self.stage.random(self.depth))
+        if not thorough and weight[pilot].sum() > _DECOY_LINKS:
+            pilot = pilot[:0]
+        q_values = self._against_decoys(pilot)
+        if len(pilot) < len(containers) and (q_values <= TRUSTED).any():
+            return self._against_decoys(containers)
+        return q_values
+
+    def _against_decoys(self, containers: Ints) -> Floats:
+        stage, field, found, count = self.stage, self.field, self.found, len(containers)
+        q_values = np.ones(len(found.container))
+        if not count:
+            return q_values
+        renumbered = np.full(len(field.dispersion), -1, np.int32)
+        renumbered[containers] = potts.singletons(count)
+        inner = renumbered[field.container]
+        units, inner = self.units[inner >= 0], inner[inner >= 0]
+        container, position = np.full((2, len(stage.sizes)), -1, np.int32)
+        container[units], position[units] = inner, potts.singletons(len(units))
+        links, starts = stage.links_in(container, count)
+        copies = decoy_count(links, _DECOY_LINKS, _BATCHES, 16) // _BATCHES
+        place, dispersion = position[stage.unit_of], field.dispersion[containers]
+
+        def search_batch(batch: int) -> Evidence:
+            # Copies side by side are further containers, so one search serves them all.
+            random, n = stage.random(self.depth, batch), copies * len(units)
+            shuffled = [
+                rewired(links, starts, stage.unit_of, random).between(place + copy * len(units))
+                for copy in range(copies)
+            ]
+            graph = LinkList(*map(np.concatenate, zip(*shuffled, strict=True))).graph(n)
+            side_by_side = (inner + count * potts.singletons(copies)[:, None]).ravel()
+            merged = contract(graph, potts.singletons(n), n)
+            decoy = Field.of(merged, side_by_side, np.tile(dispersion, copies))
+            lead = Route._make(np.tile(part[containers], copies) for part in self.route)
+            division = divide(decoy, self.sweeps, random, lead)
+            chosen = testable(division, decoy, np.tile(stage.sizes[units], copies))
+            return division.evidence.only(chosen)
+
+        batches = in_parallel(search_batch, range(_BATCHES), stage.threads)
+        chance = Evidence(*map(np.concatenate, zip(*batches, strict=True)))
+        tested = renumbered[found.container] >= 0
+        ours, theirs = renumbered[found.container[tested]], chance.container % count
+        z_scores = significance.standardise(
+            (ours, found.gain[tested] / dispersion[ours], found.cost[tested]),
+            (theirs, chance.gain / dispersion[theirs], chance.cost),
+            count,
+            copies * _BATCHES,
+        )
+        q_values[tested] = significance.from_z_scores(z_scores, found.novelty[tested])
+        return q_values
