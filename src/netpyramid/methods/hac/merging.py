@@ -15,13 +15,21 @@ from netpyramid.methods.hac import similarity
 
 Layers = list[sparse.csr_array]
 
-# The exact search takes memory as the square of its groups, and time as its links to the power 1.5.
-EXACT_NODES = 6500
-EXACT_GROUPS = 2000
-EXACT_BAYESIAN_GROUPS = 1000
-EXACT_LINKS = 200_000
+
+class Limit(NamedTuple):
+    """The exact search takes memory as groups ** 2, and time as about linked_pairs ** 1.5."""
+
+    groups: int
+    linked_pairs: int
+
+
+EXACT = Limit(6500, 200_000)
+EXACT_BAYESIAN = Limit(1000, 50_000)
+"""Lower, because one group tends to grow alone and every merge then touches most scores."""
+EXACT_AFTER_ROUNDS = Limit(1000, 25_000)
+_WINDOWS = 2_000_000
 _SHORTLIST = 4
-_ROUND_SHARE = 0.3
+_ROUND_SHARE = 0.5
 _STEPS_PER_CALL = 5_000_000
 
 
@@ -40,8 +48,8 @@ def by_likelihood(layers: Layers, weights: Floats, bayesian: bool, threads: int)
     made, rough = [np.empty((0, 2), np.int64)], 0
     with stage("Merging groups", len(first_nodes) - 1) as advance:
         while count := np.count_nonzero(groups.length):
-            most = EXACT_BAYESIAN_GROUPS if bayesian else EXACT_GROUPS if rough else EXACT_NODES
-            if count <= most and groups.used[0] <= 2 * EXACT_LINKS:
+            limit = EXACT_AFTER_ROUNDS if rough else EXACT_BAYESIAN if bayesian else EXACT
+            if count <= limit.groups and groups.used[0] <= 2 * limit.linked_pairs:
                 pairs = _merge_exactly(groups, model)
             else:
                 pairs = _merge_round(groups, model, threads)
@@ -134,7 +142,7 @@ def _merge_round(groups: Groups, model: Model, threads: int) -> Ints:
     links = groups.links[: groups.used[0]]
     largest = 2 * int(max(groups.size.max(), links.max()))
     this = rounds.Round(
-        window=max(64, 4_000_000 // count),
+        window=max(64, _WINDOWS // count),
         volumes=np.add.reduceat(links, groups.start[:count]) @ model.weights,
         logs=np.log(np.arange(largest + 1.0).clip(1)),
         partners=np.full((count, _SHORTLIST), -1, np.int64),
