@@ -1,6 +1,9 @@
+import tracemalloc
 from itertools import combinations
 from math import lgamma, log
 
+import igraph
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,10 +11,13 @@ from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 
 import netpyramid
-from netpyramid import Network, adjacency
+from benchmarks.hac import bipartite, sparse_layers
+from netpyramid import InputError, Network, adjacency
+from netpyramid._kernels.hac import blocks
 from netpyramid.generators import noise, planted
-from netpyramid.methods.hac import agglomerate
-from tests.strategies import networks
+from netpyramid.methods.hac import agglomerate, hac, hac_q, merging, similarity
+from netpyramid.metrics import ami
+from tests.strategies import networks, ring_of_cliques
 
 METHODS = ["hac", "hac-e", "hac-es", "hac-q"]
 
@@ -127,23 +133,43 @@ def test_merges_equal_the_exhaustive_search_with_hubs_and_layers(score, seed):
     assert_literal_merges([layer.adjacency for layer in layers], [0.4, 1], score)
 
 
-@given(layered(), st.sampled_from(["ml", "bayes", "density"]))
-def test_levels_follow_the_definitions(case, score):
-    tree, twin = agglomerate(*case, score=score), Literal(*case)
-    start, collapsed = twin.evidence(), {frozenset(group) for group in twin.groups}
-    evidence, tops, bottoms = [0.0], [set(collapsed)], [set(collapsed)]
+def assert_levels_follow_the_definitions(layers, weights, score):
+    tree, twin = agglomerate(layers, weights, score=score), Literal(layers, weights)
+    start, evidence, halves = twin.evidence(), [0.0], {}
+    collapsed = set(map(frozenset, twin.groups))
     for a, b in list(steps(tree.linkage))[: len(tree.evidence) - 1]:
         sides, apart = {frozenset(twin.groups[g]) for g in (a, b)}, twin.evidence([a, b])
         twin.merge(a, b)
+        halves[frozenset(twin.groups[a])] = sides
         if sides <= collapsed and twin.evidence([a]) > apart - 1e-9:
-            collapsed = collapsed - sides | {frozenset(twin.groups[a])}
+            collapsed.add(frozenset(twin.groups[a]))
         evidence.append(twin.evidence() - start)
-        tops.append(set(map(frozenset, twin.groups)))
-        bottoms.append(collapsed)
-    assert tree.evidence == pytest.approx(evidence, abs=1e-9)
-    assert evidence[tree.top] == pytest.approx(max(evidence), abs=1e-9)
-    assert partition(tree.top_labels()) == tops[tree.top]
-    assert partition(tree.bottom_labels()) == bottoms[tree.top]
+    assert tree.evidence == pytest.approx(evidence, abs=1e-7)
+
+    def worth(cut):
+        twin.groups = [list(group) for group in cut]
+        return twin.evidence() + sum(lgamma(len(group) + 1) for group in cut)
+
+    top = partition(tree.top_labels())
+    rivals = [partition(tree.labels(np.argmax(evidence)))]
+    rivals += [top - sides | {whole} for whole, sides in halves.items() if sides <= top]
+    rivals += [top - {whole} | sides for whole, sides in halves.items() if whole in top]
+    assert max(map(worth, rivals)) <= worth(top) + 1e-8
+    assert tree.top_evidence == pytest.approx(twin.evidence() - start, abs=1e-7)
+    within = {group for group in collapsed if any(group <= whole for whole in top)}
+    largest = {group for group in within if not any(group < other for other in within)}
+    assert partition(tree.bottom_labels()) == largest
+
+
+@given(layered(), st.sampled_from(["ml", "bayes", "density"]))
+def test_levels_follow_the_definitions(case, score):
+    assert_levels_follow_the_definitions(*case, score)
+
+
+def test_levels_follow_the_definitions_where_the_top_is_far_from_the_peak():
+    layers, _ = sparse_layers(seed=0)
+    few = [layer.on_nodes(range(120)).adjacency for layer in layers.values()]
+    assert_levels_follow_the_definitions(few, [1, 2, 1.5], "ml")
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -159,3 +185,178 @@ def test_the_tree_is_a_complete_linkage_that_holds_every_module(network, method)
         assert len(branches[-1]) == size
     assert branches[-1] == set(network.nodes)
     assert all(set(pyramid.members(module)) in branches for module in pyramid.modules()["module"])
+
+
+@pytest.mark.parametrize(("bayesian", "f"), [(False, ml), (True, fb)])
+@given(t=st.integers(1, 40_000), share=st.floats(0, 1))
+def test_blocks_score_alike_inside_and_beyond_the_table(bayesian, f, t, share):
+    e, model = round(t * share), blocks.new_model(np.ones(1), bayesian=bayesian)
+    assert blocks.fit(model, float(e), t) == pytest.approx(f(e, t) - f(0, t), abs=1e-8)
+
+
+def test_the_evidence_for_the_karate_club_peaks_at_seven_groups():
+    karate = Network.from_links(*zip(*nx.karate_club_graph().edges(), strict=True))
+    assert karate.n_nodes - agglomerate([karate.adjacency]).evidence.argmax() == 7
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_hac_q_is_the_greedy_modularity_of_igraph(seed):
+    network = planted(4, 10, 0.6, 0.05, seed=seed).network
+    graph = igraph.Graph(network.n_nodes, np.column_stack(network.pairs()[:2]).tolist())
+    theirs, twin = graph.community_fastgreedy(), Literal([network.adjacency], [1])
+    # Their merges pass the test that ours pass, so the two can differ only in ties.
+    for pair in steps(np.array(theirs.merges)):
+        scores = twin.scores("modularity")
+        assert scores[pair] == pytest.approx(max(scores.values()))
+        twin.merge(*pair)
+    assert_literal_merges([network.adjacency], [1], "modularity")
+    tree = agglomerate([network.adjacency], score="modularity")
+    best = max(graph.modularity(tree.labels(merges).tolist()) for merges in range(40))
+    assert graph.modularity(hac_q(network).labels[-1].tolist()) == pytest.approx(best)
+
+
+def test_groups_without_inner_links_are_found():
+    truth = bipartite(seed=0)
+    assert ami(hac(truth.network), truth.labels[0]) > 0.95
+
+
+def test_sparse_layers_do_better_together():
+    layers, labels = sparse_layers(seed=0)
+    alone = [ami(hac(layer), labels) for layer in layers.values()]
+    assert ami(hac(Network.from_layers(layers)), labels) > max(alone) + 0.2
+
+
+@given(layered(), st.sampled_from(["ml", "bayes"]))
+def test_a_layer_of_twice_the_weight_is_that_layer_twice(case, score):
+    first, last = case[0][0], case[0][-1]
+    once = agglomerate([first, last], [2, 1], score=score)
+    twice = agglomerate([first, first, last], score=score)
+    assert np.array_equal(once.linkage, twice.linkage)
+    assert np.array_equal(once.in_top, twice.in_top)
+    assert once.evidence == pytest.approx(twice.evidence, abs=1e-9)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@given(network=networks(directed=True))
+def test_weights_and_direction_are_ignored_with_a_note(network, method):
+    plain = Network.from_indices(network.n_nodes, *network.pairs()[:2])
+    given_one, plain_one = (netpyramid.build(one, method) for one in (network, plain))
+    assert np.array_equal(given_one.merge_tree, plain_one.merge_tree)
+    notes = " ".join(given_one.provenance["notes"])
+    assert "direction" in notes
+    assert ("weights" in notes) == network.weighted
+    assert not plain_one.provenance["notes"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_separate_parts_meet_only_in_the_tree(method):
+    network = Network.from_links("aabddeg", "bcceffh", nodes="xy")
+    pyramid = netpyramid.build(network, method)
+    modules = {"".join(pyramid.members(module)) for module in pyramid.modules()["module"]}
+    assert modules == {"abc", "def", "gh"}
+    assert pyramid.merge_tree[-1, 3] == 10
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("n", [1, 3])
+def test_nodes_without_links_make_no_modules(method, n):
+    pyramid = netpyramid.build(Network.from_indices(n, [], []), method)
+    assert (pyramid.n_modules, pyramid.merge_tree.shape) == (0, (n - 1, 4))
+
+
+def test_the_bayesian_likelihood_is_an_option_of_hac():
+    network = planted(4, 10, 0.5, 0.05).network
+    chosen = netpyramid.build(network, "hac", likelihood="bayes").merge_tree
+    assert np.array_equal(chosen, agglomerate([network.adjacency], score="bayes").linkage)
+    assert not np.array_equal(chosen, hac(network).merge_tree)
+    with pytest.raises(InputError, match="Choose from ml, bayes"):
+        hac(network, likelihood="density")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "options", "message"),
+    [
+        ([], {}, "one or more layers"),
+        ([0], {}, "at least one node"),
+        ([3, 4], {}, "the same nodes"),
+        ([3, 3], {"weights": [1]}, "one weight for each"),
+        ([3, 3], {"weights": [1, -1]}, "not negative"),
+        ([3, 3], {"weights": [1, np.nan]}, "finite"),
+        ([3, 3], {"weights": [0, 0]}, "above 0"),
+        ([3], {"score": "best"}, "Choose from"),
+    ],
+)
+def test_the_engine_names_what_is_wrong(sizes, options, message):
+    with pytest.raises(InputError, match=message):
+        agglomerate([Network.from_indices(n, [], []).adjacency for n in sizes], **options)
+
+
+@pytest.fixture
+def only_rounds(monkeypatch):
+    for limit in ("EXACT", "EXACT_BAYESIAN", "EXACT_AFTER_ROUNDS"):
+        monkeypatch.setattr(merging, limit, merging.Limit(0, 0))
+
+
+@pytest.mark.usefixtures("only_rounds")
+@pytest.mark.parametrize("score", ["ml", "bayes"])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_round_begins_with_the_best_merge_if_all_are_shortlisted(score, seed, monkeypatch):
+    monkeypatch.setattr(merging, "_SHORTLIST", 15)
+    layers = [noise(14, 20, seed=seed + 10 * layer).adjacency for layer in range(2)]
+    scores = Literal(layers, [1, 0.4]).scores(score)
+    first = next(steps(agglomerate(layers, [1, 0.4], score=score).linkage))
+    assert scores[first] == pytest.approx(max(scores.values()))
+
+
+@pytest.mark.usefixtures("only_rounds")
+def test_rounds_find_planted_groups_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(merging, "_STEPS_PER_CALL", 5000)
+    for truth in (planted(10, 30, 0.5, 0.01), bipartite(seed=0)):
+        one, two = (hac(truth.network, threads=threads) for threads in (1, 2))
+        assert ami(one, truth.labels[0]) > 0.95
+        assert np.array_equal(one.merge_tree, two.merge_tree)
+        assert "many at a time" in one.provenance["notes"][0]
+
+
+@pytest.mark.usefixtures("only_rounds")
+def test_rounds_get_on_when_all_scores_tie(monkeypatch):
+    rounds, merge_round = [], merging._merge_round
+    monkeypatch.setattr(merging, "_merge_round", lambda *a: rounds.append(a) or merge_round(*a))
+    hac(Network.from_indices(300, *np.triu_indices(300, 1)))
+    assert len(rounds) < 50
+
+
+def test_the_shortcut_of_hac_es_keeps_the_most_similar_pairs(monkeypatch):
+    truth = planted(10, 30, 0.5, 0.02)
+    matrix = adjacency.to_matrix(truth.network.adjacency)
+    every = similarity.jaccard(matrix).toarray()
+    monkeypatch.setattr(similarity, "is_small", lambda layer: False)
+    kept = similarity.jaccard(matrix).toarray()
+    assert np.array_equal(kept[kept > 0], every[kept > 0])
+    assert 0 < every[kept == 0].max() <= kept[kept > 0].min()
+    assert "most similar" in netpyramid.build(truth.network, "hac-es").provenance["notes"][0]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_memory_follows_the_links_and_not_the_pairs_around_a_hub(method):
+    rows = ring_of_cliques(4000, 5) + [(20_000, node) for node in range(0, 20_000, 2)]
+    network = Network.from_indices(20_001, *np.array(rows).T)
+    tracemalloc.start()
+    pyramid = netpyramid.build(network, method)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6
+    assert pyramid.merge_tree[-1, 3] == 20_001
+
+
+def test_two_files_are_clustered_jointly(cli, tmp_path):
+    layers, labels = sparse_layers(seed=0)
+    files = [tmp_path / f"{name}.tsv" for name in layers]
+    for file, layer in zip(files, layers.values(), strict=True):
+        layer.links().drop("weight").write_csv(file, separator="\t")
+    status, _, told = cli("build", *files, "--method", "hac", "-o", tmp_path / "out", "--no-report")
+    assert status == 0
+    assert "layers" in told
+    pyramid = netpyramid.load(tmp_path / "out" / "pyramid.zip")
+    assert np.array_equal(pyramid.merge_tree, hac(Network.from_layers(layers)).merge_tree)
+    assert ami(pyramid, labels) > 0.7

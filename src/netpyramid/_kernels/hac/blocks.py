@@ -16,6 +16,9 @@ from netpyramid._arrays import Floats, Ints
 from netpyramid._jit import kernel
 from netpyramid._kernels.hac.groups import Groups
 
+TIE = 1e-9
+"""Scores closer than this count as equal."""
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _COUNTS = np.arange(2.0**14)
 _TABLES = {False: special.xlogy(_COUNTS, _COUNTS), True: special.gammaln(_COUNTS + 1)}
@@ -51,17 +54,14 @@ class Census(NamedTuple):
 def new_census(size: Ints) -> tuple[Census, Ints]:
     """The census of groups of these sizes, with room for any merges; and each group's class."""
     sizes, classes, counts = np.unique(size, return_inverse=True, return_counts=True)
-    room = (0, math.isqrt(2 * int(size.sum())) + 1 - len(sizes))
+    room = (0, math.isqrt(2 * int(size.sum())) + 2 - len(sizes))
     return Census(np.pad(sizes, room), np.pad(counts, room)), classes
 
 
 @kernel
-def recount(census: Census, first: int, second: int) -> int:
-    """Merge a group of the class `first` with one of `second`. Returns the class of the result."""
+def recount(census: Census, size: int, change: int) -> int:
+    """Count in one group of this size, or with a `change` of -1 count it out. Returns its class."""
     sizes, counts = census
-    size = sizes[first] + sizes[second]
-    counts[first] -= 1
-    counts[second] -= 1
     chosen = -1
     for i in range(len(sizes)):
         if counts[i] and sizes[i] == size:
@@ -70,7 +70,7 @@ def recount(census: Census, first: int, second: int) -> int:
         if chosen < 0 and not counts[i]:
             chosen = i
     sizes[chosen] = size
-    counts[chosen] += 1
+    counts[chosen] += change
     return chosen
 
 
@@ -134,6 +134,19 @@ def linked_score(groups: Groups, model: Model, a: int, b: int, place: Ints) -> f
                 score += pooling(model, links, place[k], j, both * size[k])
     for i in range(groups.start[a], groups.start[a] + groups.length[a]):
         place[neighbours[i]] = -1
+    return score
+
+
+@kernel
+def collapse_score(
+    model: Model, in_a: float, in_b: float, across: float, na: int, nb: int
+) -> float:
+    """In one layer, the Bayesian score of pooling the links within and between two groups."""
+    t_a, t_b = na * (na - 1) // 2, nb * (nb - 1) // 2
+    t = t_a + t_b + na * nb
+    score = fit(model, in_a + in_b + across, t) - math.log(t + 1.0)
+    for e, pairs in ((in_a, t_a), (in_b, t_b), (across, na * nb)):
+        score -= fit(model, e, pairs) - math.log(pairs + 1.0)
     return score
 
 

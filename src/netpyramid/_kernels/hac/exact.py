@@ -12,6 +12,7 @@ import numpy as np
 from netpyramid._arrays import Floats, Ints
 from netpyramid._jit import kernel
 from netpyramid._kernels.hac.blocks import (
+    TIE,
     Census,
     Model,
     dilution,
@@ -23,7 +24,6 @@ from netpyramid._kernels.hac.blocks import (
 )
 from netpyramid._kernels.hac.groups import Groups, join, tidy
 
-TIE = 1e-9
 _WORK_PER_CALL = 3_000_000
 
 
@@ -120,7 +120,9 @@ def _merge(groups: Groups, model: Model, scores: Scores, c: int, d: int) -> None
     join(groups, c, d)
     for k in near:
         tidy(groups, k)
-    i = classes[c] = recount(census, classes[c], classes[d])
+    for gone in (nc, nd):
+        recount(census, gone, -1)
+    i = classes[c] = recount(census, nc + nd, 1)
     if census.counts[i] == 1:
         _score_empty(model, scores, i)
         for a in range(len(classes)):

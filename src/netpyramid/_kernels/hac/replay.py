@@ -1,6 +1,5 @@
 """The Bayesian evidence for each of a given series of merges."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +7,11 @@ import numpy as np
 from netpyramid._arrays import Bools, Floats, Ints
 from netpyramid._jit import kernel
 from netpyramid._kernels.hac.blocks import (
+    TIE,
     Census,
     Model,
+    collapse_score,
     empty_score,
-    fit,
     linked_score,
     new_census,
     recount,
@@ -29,24 +29,38 @@ class Record(NamedTuple):
     """Per merge, the change in the log evidence of the flat block model."""
     collapsed: Bools
     """Per tree node."""
+    sides: Ints
+    """Merges × 2: the sizes of the pair."""
+    following: Ints
+    """Per node, the next in an order that keeps every branch together, from its first node on."""
+    last: Ints
+    """Per group, its last node in that order."""
     inside: Floats
     """Groups × layers: the links within."""
     tree_node: Ints
     """Per group."""
     census: Census
-    classes: Ints
 
 
 def new_record(groups: Groups) -> Record:
-    n, layers = len(groups.size), groups.links.shape[1]
-    tree = np.empty((n - 1, 4)), np.empty(n - 1), np.ones(2 * n - 1, np.bool_)
-    return Record(*tree, np.zeros((n, layers)), np.arange(n), *new_census(groups.size))
+    n = len(groups.size)
+    return Record(
+        linkage=np.empty((n - 1, 4)),
+        gains=np.empty(n - 1),
+        collapsed=np.ones(2 * n - 1, np.bool_),
+        sides=np.empty((n - 1, 2), np.int64),
+        following=np.full(n, -1),
+        last=np.arange(n),
+        inside=np.zeros((n, groups.links.shape[1])),
+        tree_node=np.arange(n),
+        census=new_census(groups.size)[0],
+    )
 
 
 @kernel
 def replay(groups: Groups, model: Model, record: Record, pairs: Ints, step: int) -> int:
     """Record the merges from `step` on, under a Bayesian model. Returns the step to go on from."""
-    size, inside, tree_node, classes = groups.size, record.inside, record.tree_node, record.classes
+    size, inside, tree_node = groups.size, record.inside, record.tree_node
     work = 0
     while step < len(pairs) and work < _WORK_PER_CALL:
         a, b = pairs[step, 0], pairs[step, 1]
@@ -61,12 +75,9 @@ def replay(groups: Groups, model: Model, record: Record, pairs: Ints, step: int)
         collapse = 0.0
         for layer, weight in enumerate(model.weights):
             across = groups.links[entry, layer] if entry >= 0 else 0.0
-            apart = _evidence(model, across, na * nb)
-            apart += _evidence(model, inside[a, layer], na * (na - 1) // 2)
-            apart += _evidence(model, inside[b, layer], nb * (nb - 1) // 2)
-            inside[a, layer] += inside[b, layer] + across
-            pooled = _evidence(model, inside[a, layer], (na + nb) * (na + nb - 1) // 2)
-            collapse += weight * (pooled - apart)
+            in_a, in_b = inside[a, layer], inside[b, layer]
+            collapse += weight * collapse_score(model, in_a, in_b, across, na, nb)
+            inside[a, layer] = in_a + in_b + across
         outside = linked_score(groups, model, a, b, groups.place)
         outside += model.total_weight * empty_score(record.census, na, nb)
         record.gains[step] = outside + collapse
@@ -75,14 +86,11 @@ def replay(groups: Groups, model: Model, record: Record, pairs: Ints, step: int)
         row[0], row[1], row[2], row[3] = left, right, step + 1, na + nb
         tree_node[a] = len(size) + step
         both = record.collapsed[left] and record.collapsed[right]
-        record.collapsed[tree_node[a]] = both and collapse >= -1e-9
-        classes[a] = recount(record.census, classes[a], classes[b])
+        record.collapsed[tree_node[a]] = both and collapse >= -TIE
+        record.sides[step, 0], record.sides[step, 1] = na, nb
+        record.following[record.last[a]], record.last[a] = b, record.last[b]
+        for nodes, change in ((na, -1), (nb, -1), (na + nb, 1)):
+            recount(record.census, nodes, change)
         join(groups, a, b)
         step += 1
     return step
-
-
-@kernel
-def _evidence(model: Model, e: float, t: int) -> float:
-    """ln Beta(e + 1, t − e + 1)."""
-    return fit(model, e, t) - math.log(t + 1.0)

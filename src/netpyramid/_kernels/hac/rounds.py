@@ -9,6 +9,10 @@ from netpyramid._jit import kernel
 from netpyramid._kernels.hac.blocks import Census, Model, empty_score, linked_score
 from netpyramid._kernels.hac.groups import Groups, join
 
+_NEARBY = 8
+_MARK = 1e-9
+"""Keeps the savings of a group that has been seen above 0."""
+
 
 class Round(NamedTuple):
     window: int
@@ -17,6 +21,8 @@ class Round(NamedTuple):
     """Per group, its links, weighted by layer."""
     logs: Floats
     """ln x, up to the largest size or link count that a merge can give."""
+    xlogs: Floats
+    """x ln x."""
     partners: Ints
     """Groups × choices, filled by `propose`; -1 where a group has fewer."""
     scores: Floats
@@ -27,10 +33,12 @@ def propose(groups: Groups, model: Model, census: Census, this: Round, chosen: I
     """Shortlist partners for some tidy groups, and score their merges.
 
     The shortlist goes by the limit of the score for sparse blocks, which needs only each group's
-    volume and the neighbours that the two have in common.
+    volume and the neighbours that the two have in common. Its last place is for the best
+    group with a nearby number, so that a round gets on even if all groups want the same few.
     """
-    size, neighbours, links, logs = groups.size, groups.neighbours, groups.links, this.logs
-    count, last = this.partners.shape[0], this.partners.shape[1] - 1
+    size, neighbours, links = groups.size, groups.neighbours, groups.links
+    logs, xlogs = this.logs, this.xlogs
+    count, last = this.partners.shape[0], this.partners.shape[1] - 2
     savings, seen = np.zeros(count), np.empty(count + 1, np.int32)
     place = np.empty(count, np.int64)
     for b in range(count):
@@ -39,31 +47,35 @@ def propose(groups: Groups, model: Model, census: Census, this: Round, chosen: I
         found, na = 0, size[a]
         for i in range(groups.start[a], groups.start[a] + groups.length[a]):
             k = neighbours[i]
-            seen[found] = k
-            found += savings[k] == 0
-            apart = 2 * logs[na + size[k]] - logs[na] - logs[size[k]]
-            for layer in range(links.shape[1]):
-                savings[k] += model.weights[layer] * links[i, layer] * apart
             first, length = groups.start[k], groups.length[k]
             if length > this.window:  # Scatter the windows, so that a hub's partners pair off.
                 first += a * 2654435761 % (length - this.window + 1)
                 length = this.window
-            for j in range(first, first + length):
-                b, saved = neighbours[j], 1e-9
-                for layer in range(links.shape[1]):
-                    x, y = links[i, layer], links[j, layer]
-                    own = x * logs[np.uint32(x)] + y * logs[np.uint32(y)]
-                    saved += model.weights[layer] * ((x + y) * logs[np.uint32(x + y)] - own)
-                seen[found] = b
-                found += savings[b] == 0
-                savings[b] += saved
+            apart = 2 * logs[na + size[k]] - logs[na] - logs[size[k]]
+            seen[found] = k
+            found += savings[k] == 0
+            savings[k] += _MARK
+            for layer, weight in enumerate(model.weights):
+                x = np.uint32(links[i, layer])
+                if not x:
+                    continue
+                savings[k] += weight * x * apart
+                for j in range(np.uint32(first), np.uint32(first + length)):
+                    other, y = np.uint32(neighbours[j]), np.uint32(links[j, layer])
+                    seen[np.uint32(found)] = other
+                    found += savings[other] == 0
+                    savings[other] += weight * (xlogs[x + y] - xlogs[x] - xlogs[y]) + _MARK
         partners, scores = this.partners[a], this.scores[a]
         for b in seen[:found]:
             both = logs[na + size[b]]
             rough = savings[b] - this.volumes[a] * (both - logs[na])
             rough -= this.volumes[b] * (both - logs[size[b]])
             savings[b] = 0
-            if rough > scores[last] and b != a:
+            if b == a:
+                continue
+            if abs(a - b) <= _NEARBY and rough > scores[-1]:
+                partners[-1], scores[-1] = b, rough
+            if rough > scores[last]:
                 rank = last
                 while rank and rough > scores[rank - 1]:
                     partners[rank], scores[rank] = partners[rank - 1], scores[rank - 1]
@@ -77,11 +89,16 @@ def propose(groups: Groups, model: Model, census: Census, this: Round, chosen: I
 
 
 @kernel
-def merge_disjoint(groups: Groups, pairs: Ints) -> int:
-    """Merge each pair of untouched groups. Moves those pairs to the front, and counts them."""
+def merge_disjoint(groups: Groups, pairs: Ints, good: int, least: int) -> int:
+    """Merge each of the first `good` pairs whose groups are untouched; go on to make `least`.
+
+    Moves the merged pairs to the front, and counts them.
+    """
     touched = np.zeros(len(groups.size), np.int32)
     made = 0
     for i in range(len(pairs)):
+        if i >= good and made >= least:
+            break
         a, b = pairs[i, 0], pairs[i, 1]
         if not (touched[a] or touched[b]):
             touched[a] = touched[b] = 1

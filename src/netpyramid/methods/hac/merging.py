@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from netpyramid._arrays import Bools, Floats, Ints
-from netpyramid._kernels.hac import exact, pairwise, replay, rounds
+from netpyramid._arrays import Floats, Ints
+from netpyramid._kernels.hac import exact, pairwise, rounds
 from netpyramid._kernels.hac.blocks import Model, new_census, new_model
 from netpyramid._kernels.hac.groups import Groups, new_groups, renumbered
 from netpyramid._run import checkpoint, in_parallel, stage
@@ -27,9 +27,9 @@ EXACT = Limit(6500, 200_000)
 EXACT_BAYESIAN = Limit(1000, 50_000)
 """Lower, because one group tends to grow alone and every merge then touches most scores."""
 EXACT_AFTER_ROUNDS = Limit(1000, 25_000)
-_WINDOWS = 2_000_000
-_SHORTLIST = 4
-_ROUND_SHARE = 0.5
+_SHORTLIST = 5
+_LEAST_WINDOW = 64
+_STEPS_PER_ROUND = 200_000_000
 _STEPS_PER_CALL = 5_000_000
 
 
@@ -37,14 +37,14 @@ class Merges(NamedTuple):
     pairs: Ints
     """The merges within components, in order."""
     shortcut: str | None = None
-    top: int | None = None
+    peak: int | None = None
     """The number of merges to keep, if the score has its own best level."""
 
 
 def by_likelihood(layers: Layers, weights: Floats, bayesian: bool, threads: int) -> Merges:
     """Merge in rounds while the network is too large for the exact search, then exactly."""
     model = new_model(weights, bayesian=bayesian)
-    groups, first_nodes = renumbered(_single_nodes(layers))
+    groups, first_nodes = renumbered(single_nodes(layers))
     made, rough = [np.empty((0, 2), np.int64)], 0
     with stage("Merging groups", len(first_nodes) - 1) as advance:
         while count := np.count_nonzero(groups.length):
@@ -85,28 +85,11 @@ def by_modularity(layers: Layers, weights: Floats) -> Merges:
     scaled = [layer * total for layer, total in zip(layers, ends, strict=True)]
     contest = pairwise.new_contest(2 * weights / ends**2, degrees, per_pair=False)
     pairs, gains = _merge_pairwise(scaled, contest)
-    return Merges(pairs, top=int(np.append(0, np.cumsum(gains)).argmax()))
+    return Merges(pairs, peak=int(np.append(0, np.cumsum(gains)).argmax()))
 
 
-def assess(layers: Layers, weights: Floats, pairs: Ints) -> tuple[Floats, Floats, Bools]:
-    """Complete the tree. Returns its linkage, and per merge the gain and whether it collapses."""
-    groups = _single_nodes(layers)
-    n = len(groups.size)
-    roots, parts = np.setdiff1d(np.arange(n), pairs[:, 1], assume_unique=True), [pairs]
-    while len(roots) > 1:  # Two by two, which keeps the tree shallow.
-        parts.append(roots[: len(roots) // 2 * 2].reshape(-1, 2))
-        roots = roots[::2]
-    pairs = np.concatenate(parts)
-    model, record = new_model(weights, bayesian=True), replay.new_record(groups)
-    with stage("Choosing levels", n - 1) as advance:
-        step = 0
-        while step < n - 1:
-            before, step = step, replay.replay(groups, model, record, pairs, step)
-            advance(step - before)
-    return record.linkage, record.gains, record.collapsed[n:]
-
-
-def _single_nodes(layers: Layers) -> Groups:
+def single_nodes(layers: Layers) -> Groups:
+    """Each node as a group."""
     union = sum(layers[1:], layers[0])
     union.sort_indices()
     links = union.data[:, None]
@@ -138,23 +121,26 @@ def _merge_exactly(groups: Groups, model: Model) -> Ints:
 
 
 def _merge_round(groups: Groups, model: Model, threads: int) -> Ints:
+    """Make the merges that score as well as the median group's best; at least 1 per 20 groups."""
     count = int(np.count_nonzero(groups.length))
     links = groups.links[: groups.used[0]]
-    largest = 2 * int(max(groups.size.max(), links.max()))
+    numbers = np.arange(2.0 * max(groups.size.max(), links.max()) + 1).clip(1)
     this = rounds.Round(
-        window=max(64, _WINDOWS // count),
+        window=max(_LEAST_WINDOW, _STEPS_PER_ROUND // len(links)),
         volumes=np.add.reduceat(links, groups.start[:count]) @ model.weights,
-        logs=np.log(np.arange(largest + 1.0).clip(1)),
+        logs=np.log(numbers),
+        xlogs=numbers * np.log(numbers),
         partners=np.full((count, _SHORTLIST), -1, np.int64),
         scores=np.full((count, _SHORTLIST), -np.inf),
     )
     propose = partial(rounds.propose, groups, model, new_census(groups.size)[0], this)
     in_parallel(propose, _chunks(groups, this.window), threads)
-    cut = np.quantile(this.scores.max(axis=1), 1 - _ROUND_SHARE, method="lower")
-    group, choice = np.nonzero(this.scores >= cut)
-    order = np.argsort(-this.scores[group, choice], kind="stable")
-    pairs = np.sort(np.column_stack([group, this.partners[group, choice]])[order])
-    return pairs[: rounds.merge_disjoint(groups, pairs)]
+    group, choice = np.nonzero(this.partners >= 0)
+    scores = this.scores[group, choice]
+    pairs = np.column_stack([group, this.partners[group, choice]])
+    pairs = np.sort(pairs[np.argsort(-scores, kind="stable")])
+    good = np.count_nonzero(scores >= np.median(this.scores.max(axis=1)))
+    return pairs[: rounds.merge_disjoint(groups, pairs, int(good), count // 20 + 1)]
 
 
 def _chunks(groups: Groups, window: int) -> list[Ints]:
@@ -166,7 +152,7 @@ def _chunks(groups: Groups, window: int) -> list[Ints]:
 
 
 def _merge_pairwise(layers: Layers, contest: pairwise.Contest) -> tuple[Ints, Floats]:
-    groups = _single_nodes(layers)
+    groups = single_nodes(layers)
     n = len(groups.size)
     pairs, scores, made = np.empty((n, 2), np.int64), np.empty(n), 0
     with stage("Merging groups", n - 1) as advance:
