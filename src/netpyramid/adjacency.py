@@ -59,10 +59,14 @@ def from_pairs(
         weights = None if weights is None else weights[linked]
     if not directed:
         sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
-    keys, merged = _merge(sources.astype(np.int64) * n + targets, weights, repeats)
-    rows, columns = np.divmod(keys, max(n, 1))
-    once = Adjacency(offsets(np.bincount(rows, minlength=n)), columns.astype(np.int32), merged)
-    matrix = to_matrix(once)
+    bits = int(n).bit_length()
+    keys = sources.astype(np.int64)
+    keys <<= bits
+    keys |= targets.astype(np.int32, copy=False)
+    keys, merged = _merge(keys, weights, repeats)
+    indptr = offsets(np.bincount(keys >> bits, minlength=n))
+    keys &= (1 << bits) - 1
+    matrix = to_matrix(Adjacency(indptr, keys.astype(np.int32), merged))
     return from_matrix(matrix if directed else matrix + matrix.T)
 
 
@@ -93,9 +97,13 @@ def _merge(keys: Ints, weights: Floats | None, repeats: Repeats) -> tuple[Ints, 
         keys.sort()
     else:
         # Adding in a fixed order keeps sums independent of the order of the rows.
-        order = np.lexsort((weights, keys)) if repeats in ("sum", "mean") else np.argsort(keys)
+        order = np.lexsort((weights, keys)) if repeats in ("sum", "mean") else _argsort(keys)
         keys, weights = keys[order], weights[order]
-    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    first = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=first[1:])
+    if first.all():
+        return keys, np.ones(len(keys)) if weights is None else weights
+    starts = np.flatnonzero(first)
     if repeats in ("max", "min"):
         extreme = np.maximum if repeats == "max" else np.minimum
         merged = np.ones(len(starts)) if weights is None else extreme.reduceat(weights, starts)
@@ -103,3 +111,15 @@ def _merge(keys: Ints, weights: Floats | None, repeats: Repeats) -> tuple[Ints, 
     counts = np.diff(starts, append=len(keys)).astype(np.float64)
     sums = counts if weights is None else np.add.reduceat(weights, starts)
     return keys[starts], sums if repeats == "sum" else sums / counts
+
+
+def _argsort(keys: Ints) -> Ints:
+    """Sorting keys with their positions packed in is several times faster than `np.argsort`."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 64:
+        return np.argsort(keys)
+    packed = keys.view(np.uint64) << bits
+    packed |= np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed.view(np.int64)

@@ -85,22 +85,25 @@ class Network:
         """
         if repeats not in get_args(Repeats):
             raise InputError(f"repeats is {repeats!r}. Choose from {', '.join(get_args(Repeats))}.")
-        names = as_names(np.arange(nodes) if isinstance(nodes, int | np.integer) else nodes)
+        given = np.arange(nodes) if isinstance(nodes, int | np.integer) else nodes
+        names, canonical = as_names(given), _are_rising_numbers(given)
         _require_named(names)
-        if names.n_unique() < len(names):
+        if not canonical and names.n_unique() < len(names):
             twice = names.filter(names.is_duplicated())[0]
             raise InputError(f"Two nodes are named {twice!r}. Give each node its own name.")
         ends = [_positions(side, len(names)) for side in (sources, targets)]
         values = None if weights is None else _weights(weights)
         if len({len(column) for column in (*ends, values) if column is not None}) > 1:
             raise InputError("Sources, targets and weights must be equally long.")
-        order = canonical_order(names)
-        rank = np.empty(len(order), np.int32)
-        rank[order] = np.arange(len(order))
+        if not canonical:
+            order = canonical_order(names)
+            rank = np.empty(len(order), np.int32)
+            rank[order] = np.arange(len(order))
+            names, ends = names.gather(order), [rank.take(side) for side in ends]
         links = adjacency.from_pairs(
-            len(names), rank[ends[0]], rank[ends[1]], values, directed=directed, repeats=repeats
+            len(names), ends[0], ends[1], values, directed=directed, repeats=repeats
         )
-        return cls(names.gather(order), {"links": links}, directed=directed)
+        return cls(names, {"links": links}, directed=directed)
 
     @classmethod
     def from_layers(cls, layers: Mapping[str, "Network"]) -> "Network":
@@ -274,6 +277,13 @@ def _unpickle(
         for array in layer:
             frozen(array)
     return Network(names, layers, directed=directed, provenance=provenance)
+
+
+def _are_rising_numbers(names: Iterable[Any]) -> bool:
+    if isinstance(names, pl.Series):
+        return names.dtype.is_integer() and _are_rising_numbers(names.to_numpy())
+    numbers = isinstance(names, np.ndarray) and names.dtype.kind == "i"
+    return numbers and bool((np.asarray(names)[1:] > np.asarray(names)[:-1]).all())
 
 
 def _require_named(names: pl.Series) -> None:

@@ -3,12 +3,14 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
 
+import numpy as np
 import polars as pl
 
 from netpyramid import _run
@@ -97,20 +99,20 @@ class Table:
         """A column of `rows` as floats. Decimal commas are read; empty cells and NA are null."""
         cells = rows[column]
         values = cells.cast(pl.Float64, strict=False)
-        if values.null_count() == cells.null_count():
+        if cells.dtype != pl.String:
             return values
-        cells = cells.cast(pl.String)
-        commas = cells.filter(cells.str.contains(",", literal=True))
-        grouped = commas.str.contains(r"^[-+−]?[1-9]\d{0,2},\d{3}$").all()
-        if len(commas) and (grouped or cells.str.contains(".", literal=True).any()):
-            row = rows.filter(cells == commas[0]).row(0, named=True)
+        plain = values.null_count() == cells.null_count()
+        if unclear := _unclear_number(cells, values, plain):
             raise self.error(
-                f"The comma in {row[column]!r} could mark decimals or thousands. "
+                f"The mark in {unclear!r} could stand for decimals or for thousands. "
                 "Write all numbers with a decimal point and no other separator.",
-                row[LINE],
+                rows.filter(cells == unclear)[LINE][0],
             )
-        plain = cells.str.replace_many([",", "−"], [".", "-"]).str.strip_suffix("%")
-        values = plain.str.strip_chars().cast(pl.Float64, strict=False)
+        if plain:
+            return values
+        tidy = cells.str.replace_many([",", "−"], [".", "-"]).str.strip_suffix("%")
+        tidy = tidy.str.replace_all(r"\s(\d{3})", "$1").str.strip_chars()
+        values = tidy.cast(pl.Float64, strict=False)
         values = values.zip_with(~cells.str.ends_with("%").fill_null(False), values / 100)
         wrong = rows.filter(values.is_null() & ~cells.str.to_lowercase().is_in(MISSING))
         if len(wrong):
@@ -162,7 +164,7 @@ class TextTable(Table):
         """The line number and cells of each row in turn: for ragged or very wide tables."""
         lines = (line for block in self._data() for line in io.StringIO(block))
         for line, cells in self._records(lines, self.preamble.count("\n") + 1):
-            if not re.match(self.comment, cells[0]):
+            if not layout.is_comment(cells[0], self.comment):
                 yield line, cells
 
     def _data(self) -> Iterator[str]:
@@ -181,6 +183,8 @@ class TextTable(Table):
     def _parse(self, block: str, first: int, wanted: list[int]) -> tuple[pl.DataFrame, int]:
         """A frame with a column per wanted position, and the number of lines in the block."""
         quoted = self.quoted and '"' in block
+        if not block.isascii():
+            block = unicodedata.normalize("NFC", block)
         if self.separator == " ":
             block = _single_spaced(block)
         rows = self._parse_quickly(block, wanted, quoted)
@@ -227,7 +231,8 @@ class TextTable(Table):
             rows = rows.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
         remarks = {}
         if rows["0"].str.starts_with("#").any():
-            remarks["comment"] = pl.col("0").str.contains(f"^{self.comment}").fill_null(False)
+            starts = pl.col("0").fill_null("").str.contains
+            remarks["comment"] = starts(f"^{self.comment}") & ~starts(layout.SPREADSHEET_ERROR)
         named = [c.name for c in cells if self.has_header and int(c.name) < len(self.columns)]
         if len(named) > 1 and (rows[named[-1]] == self.columns[int(named[-1])]).any():
             same = (pl.col(name).eq_missing(self.columns[int(name)]) for name in named[-2:])
@@ -336,10 +341,25 @@ def _records(
         raise InputError(f"{name}: {error}. Close any open quotation mark.") from error
 
 
+def _unclear_number(cells: pl.Series, values: pl.Series, plain: bool) -> str | None:
+    """A cell such as 1,234, or 1.234 among whole hundreds, if the column does not settle it."""
+    if plain and not ((values >= 100).any() and values.is_between(1, 999.999).all()):
+        return None
+    pointed = cells.filter(cells.str.contains(".", literal=True))
+    marked = pointed if plain else cells.filter(cells.str.contains(",", literal=True))
+    if marked.is_empty():
+        return None
+    grouped = marked.str.contains(r"^[-+−]?[1-9]\d{0,2}[.,]\d{3}$").all()
+    if plain:
+        return str(marked[0]) if grouped and cells.str.contains(r"^\d{3}$").any() else None
+    return str(marked[0]) if grouped or len(pointed) else None
+
+
 def _single_spaced(block: str) -> str:
-    text = pl.Series([block])
-    if not block.startswith(" ") and not text.str.contains("  |\n |\t")[0]:
+    blank = np.frombuffer(block.encode(), np.uint8) <= ord(" ")
+    if not (blank[0] or "\t" in block or (blank[1:] & blank[:-1]).any()):
         return block
+    text = pl.Series([block])
     return str(text.str.replace_all(r"(?m)^[ \t]+", "").str.replace_all(r"[ \t]+", " ")[0])
 
 

@@ -9,11 +9,14 @@ from typing import NamedTuple
 Record = tuple[int, list[str]]
 
 PADDING = " \t\u00a0\u200b\ufeff"
-MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null")
+MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null", "#div/0!", "#num!")
+SPREADSHEET_ERROR = r"^#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)$"
 SAMPLE = 500
 _COLUMNS_JUDGED, _TITLE_ROWS = 50, 12
 
-_NUMBER = re.compile(r"[-+−]?((\d[\d.,]*|[.,]\d+)(e[-+]?\d+)? ?%?|inf(inity)?)", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"[-+−]?((\d([\d.,]|\s(?=\d{3}))*|[.,]\d+)(e[-+]?\d+)? ?%?|inf(inity)?)", re.IGNORECASE
+)
 _HEADING_WORDS = frozenset(
     """source sources src target targets tgt dst dest destination from to node nodes vertex gene
     genes protein proteins interactor interactors partner bait prey preys query array regulator tf
@@ -35,6 +38,10 @@ class Layout(NamedTuple):
 
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
+
+
+def is_comment(first_cell: str, marker: str) -> bool:
+    return bool(re.match(marker, first_cell)) and not re.match(SPREADSHEET_ERROR, first_cell)
 
 
 def is_numeric(cells: Iterable[str]) -> bool:
@@ -104,9 +111,9 @@ def find_layout(rows: list[Record], header: bool | None) -> Layout:
     tagged = any(re.match(r"#\w+$", cell) for _, cells in rows for cell in cells[1:2])
     comment = r"#(\s|$)" if tagged else "#"
     start = 0
-    while start < len(rows) and re.match(f"{comment}|%|!|//", rows[start][1][0]):
+    while start < len(rows) and is_comment(rows[start][1][0], f"{comment}|%|!|//"):
         start += 1
-    body = [row for row in rows[start:] if not re.match(comment, row[1][0])][:SAMPLE]
+    body = [row for row in rows[start:] if not is_comment(row[1][0], comment)][:SAMPLE]
     cells = [row for _, row in body]
     if start and header is not False:
         names = _commented_header(rows[start - 1][1], cells)
@@ -151,7 +158,10 @@ def _header_row(rows: list[list[str]], start: int, width: int) -> int | None:
     fitting = (at for at, row in enumerate(rows[:_TITLE_ROWS]) if len(row) == width)
     for at in (next(fitting, start), start):
         if _is_header(rows[at], rows[at + 1 :]):
-            return at
+            # Of two header rows, the upper one groups the columns.
+            lower, *data = rows[at + 1 :] or [[]]
+            grouping = len(data) > 0 and sum(map(_is_heading, lower)) > 1
+            return at + (grouping and not any(map(is_number, lower)) and _is_header(lower, data))
     return None
 
 

@@ -175,6 +175,8 @@ def _is_relation(table: Table, column: int) -> bool:
 
 
 def _could_be_names(table: Table, column: int) -> bool:
+    if table.has_header and table.columns[column].lower() in _WEIGHTS:
+        return False
     cells = table.cells(column)
     return 2 * sum(bool(re.fullmatch(r"-?\d*[.,]\d*[1-9]0*", cell)) for cell in cells) <= len(cells)
 

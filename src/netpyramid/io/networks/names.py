@@ -7,13 +7,14 @@ import polars as pl
 
 from netpyramid._files import PathLike
 from netpyramid.io.delimited import read_table
+from netpyramid.io.layout import SPREADSHEET_ERROR
 from netpyramid.io.networks.listing import Listing, counted
 from netpyramid.io.source import listed
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec)"
 _SPREADSHEET_DAMAGE = (
     rf"(?i)^(\d\d?-{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d\.\d+e\+\d\d|\d{{4}}-\d\d-\d\d 00:00:00"
-    r"|\d\d?/\d\d?/\d{4}|#(n/a|ref!|name\?|value!))$"
+    rf"|\d\d?/\d\d?/\d{{4}})$|{SPREADSHEET_ERROR}"
 )
 
 
@@ -37,16 +38,19 @@ class Numbering:
     def finish(self, parts: Iterable[list[pl.Series]]) -> tuple[pl.Series, list[pl.Series]]:
         """The distinct names, and each list of compacted batches as positions among them."""
         if self._textual:
-            joined = [pl.concat([self._categorised(one) for one in part]) for part in parts]
+            joined = [
+                pl.concat(self._categorised(one) if one.dtype.is_integer() else one for one in part)
+                for part in parts
+            ]
             return self._categories.to_series(), [one.to_physical() for one in joined]
         values = [pl.concat(part).to_numpy() for part in parts]
         largest = max(int(one.max(initial=0)) for one in values)
         if largest > 8 * sum(map(len, values)):
-            names = pl.concat(map(pl.Series, values)).unique().sort()
-            return names, [
-                pl.Series(one).replace_strict(names, range(len(names)), return_dtype=pl.UInt32)
-                for one in values
-            ]
+            distinct, positions = np.unique(np.concatenate(values), return_inverse=True)
+            cuts = np.cumsum([len(one) for one in values[:-1]])
+            return pl.Series(distinct, dtype=pl.Int64), list(
+                map(pl.Series, np.split(positions, cuts))
+            )
         used = np.zeros(largest + 1, bool)
         for one in values:
             used[one] = True
@@ -54,8 +58,7 @@ class Numbering:
         return pl.Series(np.flatnonzero(used)), [pl.Series(position.take(one)) for one in values]
 
     def _categorised(self, names: pl.Series) -> pl.Series:
-        dtype = pl.Categorical(self._categories)
-        return names if names.dtype == dtype else names.cast(pl.String).cast(dtype)
+        return names.cast(pl.String).cast(pl.Categorical(self._categories))
 
 
 def check_spelling(rows: pl.DataFrame, names: pl.Series, listing: Listing) -> None:
@@ -71,6 +74,9 @@ def check_spelling(rows: pl.DataFrame, names: pl.Series, listing: Listing) -> No
             hit = rows.filter((pl.col("source") == wrong[0]) | (pl.col("target") == wrong[0]))
             line = hit["line"][0] if len(hit) else None
             raise listing.error(f"The name {names[wrong[0]][:40]!r} {problem}.", line)
+    whole = names.filter(names.str.contains(r"^\d+\.0$")).str.strip_suffix(".0")
+    if len(whole) and len(twice := whole.filter(whole.is_in(names.implode()))):
+        listing.warnings.append(f"The names {twice[0]} and {twice[0]}.0 are different nodes here.")
     if changed := sorted(names.filter(names.str.contains(_SPREADSHEET_DAMAGE))):
         listing.warnings.append(
             f"A spreadsheet may have changed these names, which are kept as they are: "
