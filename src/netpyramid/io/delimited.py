@@ -18,7 +18,7 @@ from netpyramid._files import PathLike
 from netpyramid.errors import InputError
 from netpyramid.io import layout
 from netpyramid.io.layout import MISSING, PADDING, Record
-from netpyramid.io.source import MAX_LINE, Source, listed
+from netpyramid.io.source import MAX_LINE, Source, error_in, listed
 from netpyramid.io.spreadsheet import sheet_text
 
 LINE = "line"
@@ -117,13 +117,14 @@ class Table:
         wrong = rows.filter(values.is_null() & ~cells.str.to_lowercase().is_in(MISSING))
         if len(wrong):
             problem = f"{wrong[column][0]!r} is not a number. Correct or remove it."
+            if not self.has_header and self.sample and wrong[column][0] in self.sample[0]:
+                problem += " If this row is the header, give --header."
             raise self.error(problem, wrong[LINE][0])
         return values
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         """An error that names this table and, if given, the line."""
-        where = "" if line is None else f", {self.unit} {line}"
-        return InputError(f"{self.name}{where}: {problem}")
+        return error_in(self.name, problem, line, self.unit)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -295,7 +296,7 @@ def read_table(
         notes.append(f"Took line {listed(found.titles)} for a title.")
     return TextTable(
         name=source.name,
-        columns=_distinct(found.header or [""] * width),
+        columns=_distinct(found.header) if found.header else _numbered(width),
         has_header=found.header is not None,
         sample=found.sample,
         notes=tuple(notes),
@@ -319,7 +320,7 @@ def frame_table(
     """A Polars frame as a table, so that it is treated like a file. Rows count from 1."""
     top = frame.head(layout.SAMPLE).rows()
     sample = [["" if cell is None else str(cell) for cell in row] for row in top]
-    columns = _distinct(frame.columns if header else [""] * frame.width)
+    columns = _distinct(frame.columns) if header else _numbered(frame.width)
     return FrameTable(
         name=name,
         columns=columns,
@@ -371,11 +372,15 @@ def _plain(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.lower())
 
 
+def _numbered(width: int) -> tuple[str, ...]:
+    return tuple(str(number) for number in range(1, width + 1))
+
+
 def _distinct(headings: list[str]) -> tuple[str, ...]:
-    """A column without a heading is known by its number, and a repeated heading gains it."""
+    """An empty or repeated heading gains the number of its column."""
     names: dict[str, None] = {}
     for number, heading in enumerate(headings, 1):
-        name = heading or str(number)
+        name = heading or f"Unnamed {number}"
         while name in names:
             name = f"{name} ({number})"
         names[name] = None

@@ -2,8 +2,10 @@
 
 import csv
 import re
+import string
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 Record = tuple[int, list[str]]
@@ -17,6 +19,7 @@ _COLUMNS_JUDGED, _TITLE_ROWS = 50, 12
 _NUMBER = re.compile(
     r"[-+−]?((\d([\d.,]|\s(?=\d{3}))*|[.,]\d+)(e[-+]?\d+)? ?%?|inf(inity)?)", re.IGNORECASE
 )
+_CLASSES = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 26 + "0" * 10)
 _HEADING_WORDS = frozenset(
     """source sources src target targets tgt dst dest destination from to node nodes vertex gene
     genes protein proteins interactor interactors partner bait prey preys query array regulator tf
@@ -45,9 +48,9 @@ def is_comment(first_cell: str, marker: str) -> bool:
 
 
 def is_numeric(cells: Iterable[str]) -> bool:
-    """Whether most of the cells that are not missing are numbers."""
+    """Whether at least half of the cells that are not missing are numbers."""
     present = [cell for cell in cells if cell.lower() not in MISSING]
-    return 2 * sum(map(is_number, present)) > len(present)
+    return 2 * sum(map(is_number, present)) >= len(present) > 0
 
 
 def words(heading: str) -> list[str]:
@@ -94,14 +97,15 @@ def find_separator(lines: Sequence[str]) -> str:
         return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
 
     common = [mark for mark in "\t;,|" if 2 * sum(mark in row for row in rows) >= len(rows)]
-    agreeing, width = regularity(None)
     if "\t" in common:
-        return " " if agreeing == len(rows) > regularity("\t")[0] else "\t"
+        # Rows above the first tab are titles. Below it, some people type spaces for tabs.
+        rows = list(dropwhile(lambda row: "\t" not in row, rows))
+        return " " if regularity(None)[0] == len(rows) > regularity("\t")[0] else "\t"
     if not common:
         return " "
-    best = max(common, key=regularity)
+    best, (agreeing, width) = max(common, key=regularity), regularity(None)
     decimal = best == "," and not any(re.search(r"(?<!\d),|,(?!\d)", row) for row in rows)
-    spaced = agreeing > regularity(best)[0] or (decimal and width > 2)
+    spaced = agreeing > regularity(best)[0] or (decimal and width > 2) or best == "|"
     return " " if spaced and agreeing == len(rows) else best
 
 
@@ -171,41 +175,52 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
         return True
     row = row[:_COLUMNS_JUDGED]
     columns = [[r[i] for r in below if i < len(r) and r[i]] for i in range(len(row))]
-    seen = _values(below)
-    if any(cell in seen and not is_number(cell) for cell in row[:2] if cell):
+    if not _values(below).isdisjoint(cell for cell in row[:2] if cell and not is_number(cell)):
         return False
     headings = list(map(_heads, row, columns))
     if any(map(is_number, row)):
-        numbers = len(row) > 3 and all(map(is_numeric, columns[1:])) and not is_number(row[0])
-        counted = row[-2:] == [str(len(row) - 3), str(len(row) - 2)] and not row[0]
-        return counted or (numbers and (headings[0] or not row[0]))
+        return _is_numbered_header(row, columns, headings[0])
     if sum(headings) >= min(2, len(row)):
         return True
+    pairs = zip(row[:2], columns, strict=False)
+    alike = [_pattern(cell) in map(_pattern, column) for cell, column in pairs]
+    if all(alike) and not any(headings):
+        return False
     numeric = [i for i, column in enumerate(columns) if is_numeric(column)]
     if any(row[i].lower() not in MISSING and (len(row) > 2 or len(numeric) > 1) for i in numeric):
         return True
+    if "".join(row[:2]).lower() in ("ab", "uv", "xy", "ij") and len(below) > 1:
+        return any(headings) or not any(alike)
     return len(row) > 1 and all(map(_stands_out, row[:2], columns[:2]))
+
+
+def _is_numbered_header(row: list[str], columns: list[list[str]], headed: bool) -> bool:
+    """pandas' 0, 1, 2 above names, or time points above an expression table."""
+    labels = row if row[0] else row[1:]
+    if labels == [str(i) for i in range(len(labels))] and len(labels) > 1:
+        return not row[0] or (bool(columns[0]) and not any(map(is_number, columns[0] + columns[1])))
+    return len(row) > 3 and all(map(is_numeric, columns[1:])) and (headed or not row[0])
 
 
 def _labels_a_matrix(row: list[str], below: list[list[str]]) -> bool:
     labels = row[1:] if below and len(row) >= len(below[0]) else row
     firsts = [other[0] for other in below]
-    return (
-        len(labels) > 1
-        and 1 < len(firsts) == len(set(firsts))
-        and set(firsts) <= set(labels)
-        and (len(firsts) == len(labels) > 2 or len(firsts) > 10 or not row[0])
-        and is_numeric(cell for other in below[:5] for cell in other[1:_COLUMNS_JUDGED])
+    if len(labels) < 2 or len(set(firsts)) < max(2, len(firsts)) or not set(firsts) <= set(labels):
+        return False
+    square = len(firsts) == len(labels) and (len(labels) > 2 or not is_numeric(labels))
+    return (square or len(firsts) > 10 or not row[0]) and is_numeric(
+        cell for other in below[:5] for cell in other[1:_COLUMNS_JUDGED]
     )
 
 
 def _has_row_names(rows: list[list[str]]) -> bool:
     """R leaves out the heading of its column of row names."""
-    return (
-        len({row[0] for row in rows}) == len(rows)
-        and (all(row[0].isdigit() for row in rows) or all(is_numeric(row[1:3]) for row in rows))
-        and (len(rows[0]) > 3 or rows[0][0] == "1")
-    )
+    firsts = [row[0] for row in rows]
+    if len(set(firsts)) < len(firsts):
+        return False
+    if len(rows[0]) <= 3:
+        return firsts[0] == "1" and all(map(str.isdigit, firsts))
+    return all(map(str.isdigit, firsts)) or all(is_numeric(row[1:2]) for row in rows)
 
 
 def _is_heading(cell: str) -> bool:
@@ -237,6 +252,10 @@ def _stands_out(cell: str, column: list[str]) -> bool:
 
 def _shape(cell: str) -> str:
     return re.sub(r"\d+|(?<=[a-z_ ])[A-Z]$", "0", cell)
+
+
+def _pattern(cell: str) -> str:
+    return cell.translate(_CLASSES)
 
 
 def _values(rows: list[list[str]]) -> set[str]:

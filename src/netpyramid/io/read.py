@@ -2,9 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from io import IOBase
 from typing import Any
 
 import numpy as np
@@ -109,6 +110,8 @@ def read_quietly(data: Any, options: Options) -> tuple[Network, list[str]]:
 
 def _items(data: Any) -> list[tuple[str | None, Any]]:
     """Each input, with the name of its layer if the user gave one."""
+    if isinstance(data, Iterator | Set) and not isinstance(data, IOBase):
+        data = list(data)
     if isinstance(data, Mapping):
         items: list[tuple[str | None, Any]] = [(str(name), item) for name, item in data.items()]
     elif isinstance(data, list | tuple) and not all(map(_is_row, data[:1] or [None])):

@@ -122,7 +122,7 @@ class Source:
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         """An error that names this file and, if given, the line."""
-        return InputError(f"{self.name}{'' if line is None else f', line {line}'}: {problem}")
+        return error_in(self.name, problem, line)
 
     def _raw(self) -> io.BufferedReader | io.BytesIO:
         return self._path.open("rb") if self._held is None else io.BytesIO(self._held)
@@ -173,6 +173,11 @@ class Source:
             if reason := getattr(error, "strerror", None):
                 raise InputError(f"Cannot read {self._path}: {reason}. Check the path.") from error
             raise self.error(f"It cannot be unpacked ({error}). Download it again.") from error
+
+
+def error_in(name: str, problem: str, line: int | None = None, unit: str = "line") -> InputError:
+    """An error that starts with where it is."""
+    return InputError(f"{name}{'' if line is None else f', {unit} {line}'}: {problem}")
 
 
 def listed(items: list[Any], limit: int = 12) -> str:

@@ -1,13 +1,14 @@
 """Which columns of a table hold the ends, the weight and the type of a link."""
 
 import re
-from itertools import combinations
+from collections.abc import Iterable
+from itertools import combinations, permutations
 
 from netpyramid.io.delimited import Table
 from netpyramid.io.layout import is_numeric, usual_width, words
 from netpyramid.io.networks.options import Options
 
-_END_WORDS = (
+_ROLES = (
     ("source", "target"),
     ("from", "to"),
     ("bait", "prey"),
@@ -21,18 +22,27 @@ _END_WORDS = (
     ("tf", "target"),
     ("head", "tail"),
     ("ligand", "receptor"),
-    ("i", "j"),
-    ("u", "v"),
-    ("1", "2"),
-    ("a", "b"),
-    ("x", "y"),
 )
+_END_WORDS = (*_ROLES, ("i", "j"), ("u", "v"), ("1", "2"), ("a", "b"), ("x", "y"))
 _WEIGHTS = ("weight", "weights", "edge weight", "combined_score", "stringdb::score", "score")
 _WEIGHT_WORDS = frozenset(
-    ("weight", "score", "confidence", "similarity", "strength", "correlation", "probability")
+    (
+        "weight",
+        "score",
+        "confidence",
+        "similarity",
+        "strength",
+        "correlation",
+        "probability",
+        "w",
+        "pcc",
+        "cor",
+        "corr",
+    )
 )
 _LAYERS = ("layer", "interaction", "interaction type", "experimental system type", "relation")
 _TYPES = ("type", "edge type", "link type", "kind", "category", "evidence", "evidence type")
+_SEARCHED = 50
 _NOT_NAMES = ("id", "index", "row", "no", "time", "t", "date", "year", "timestamp", "edge id")
 
 
@@ -66,7 +76,7 @@ def find_weight(table: Table, options: Options, ends: tuple[int, ...]) -> int | 
         if (chosen := table.column(options.weight, "--weight")) in ends:
             raise table.error(f"--weight names an end of the link. {table.describe()}")
         return chosen
-    if not table.has_header:
+    if not is_named(table):
         plain = width(table) == 3 and set(ends) == {0, 1} and not _is_text(table.cells(2))
         return 2 if plain else None
     for heading in _WEIGHTS:
@@ -84,18 +94,31 @@ def find_type(table: Table, options: Options, ends: tuple[int, ...]) -> tuple[in
         return table.column(options.interaction_column, "--interaction-column"), True
     if (found := table.find(*_LAYERS)) is not None and found not in ends:
         return found, not is_numeric(table.cells(found)) or table.find("layer") == found
-    others = [i for i in range(min(len(table.columns), 50)) if i not in ends]
+    others = [i for i in range(min(len(table.columns), _SEARCHED)) if i not in ends]
     for i in others:
         if {"physical", "genetic"} & {cell.lower() for cell in table.cells(i)}:
             return i, False
     if not table.has_header and width(table) == 3 and _is_text(table.cells(others[0])):
         return others[0], others[0] == 1
-    return table.find(*_TYPES), False
+    found = table.find(*_TYPES)
+    return (found if found is not None and _is_text(table.cells(found)) else None), False
+
+
+def is_named(table: Table) -> bool:
+    """Whether there are headings that say more than V1, V2 or 0, 1."""
+    return table.has_header and not all(map(_is_generic, table.columns))
+
+
+def has_link_headings(headings: Iterable[object]) -> bool:
+    """Whether these head an edge list, whatever the shape of the table."""
+    telling = ("source", "target", "from", "to", "weight", "score", "node1", "gene1", "protein1")
+    names = [str(heading).lower() for heading in headings]
+    return "node3" not in names and "gene3" not in names and any(h in names for h in telling)
 
 
 def spare_numbers(table: Table, used: tuple[int | None, ...]) -> list[int]:
     """The other columns that hold numbers."""
-    columns = range(min(len(table.columns), 50))
+    columns = range(_has_index(table), min(len(table.columns), _SEARCHED))
     return [i for i in columns if i not in used and is_numeric(table.cells(i))]
 
 
@@ -108,27 +131,35 @@ def _ends_by_heading(table: Table) -> tuple[int, int] | None:
     """Two headings that differ in one word only, as Gene A and Gene B do."""
     headings = [
         re.sub(r"\b(gene|protein|node|interactor)([ab])\b", r"\1 \2", " ".join(words(name))).split()
-        for name in table.columns[:50]
+        for name in table.columns[:_SEARCHED]
     ]
     usable = [i for i in range(len(headings)) if _could_be_names(table, i)]
-    for first, second in _END_WORDS:
-        for i in usable:
-            twin = [second if word == first else word for word in headings[i]]
-            if twin != headings[i] and twin in headings and not _is_generic(table.columns[i]):
-                return i, headings.index(twin)
-    for first, second in _END_WORDS[:12]:
-        ends = [next((i for i in usable if w in headings[i]), None) for w in (first, second)]
-        if ends[0] is not None and ends[1] is not None and ends[0] != ends[1]:
-            return ends[0], ends[1]
-    return None
+    twins = [
+        (i, headings.index(twin))
+        for first, second in _END_WORDS
+        for i in usable
+        if first in headings[i] and not _is_generic(table.columns[i])
+        if (twin := [second if word == first else word for word in headings[i]]) in headings
+    ]
+    roles = [
+        (i, j)
+        for first, second in _ROLES
+        for i, j in permutations(usable, 2)
+        if first in headings[i] and second in headings[j] and len(headings[i] + headings[j]) < 5
+    ]
+    # Twin columns of numbers after two of text are more often times, counts or positions.
+    text = [i for i in usable if _is_text(table.cells(i))]
+    for i, j in twins + roles:
+        if i in text or len(text) < 2 or headings[i][0] in ("source", "node", "gene", "protein"):
+            return i, j
+    return next((ends for ends in twins if ends[0] < text[1]), None)
 
 
 def _ends_by_content(table: Table, options: Options) -> tuple[int, int] | None:
-    columns = list(range(max(2, min(width(table), 50))))
+    columns = list(range(max(2, min(width(table), _SEARCHED))))
     if table.has_header and len(columns) > 2:
         numbering = {table.find(heading) for heading in _NOT_NAMES}
-        unnamed = table.columns[0] == "1" or table.columns[0].startswith("Unnamed")
-        if unnamed and is_numeric(table.cells(0)):
+        if _has_index(table):
             numbering.add(0)
         columns = [i for i in columns if i not in numbering or _is_text(table.cells(i))]
     if len(columns) < 2:
@@ -161,6 +192,10 @@ def _ends_by_content(table: Table, options: Options) -> tuple[int, int] | None:
     if not overlap(first, second) and any(overlap(*pair) > 0.2 for pair in rivals):
         return None
     return first, second
+
+
+def _has_index(table: Table) -> bool:
+    return table.columns[0].startswith("Unnamed") and is_numeric(table.cells(0))
 
 
 def _is_generic(heading: str) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import polars as pl
 
-from netpyramid.io.delimited import Table, TextTable
-from netpyramid.io.networks.edge_list import batches, table_listing
+from netpyramid.io.delimited import Table
+from netpyramid.io.networks.edge_list import batches, table_listing, taxon_in
 from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.options import Options
 
@@ -46,7 +46,7 @@ def _string(table: Table, options: Options) -> Listing | None:
     derived = {}
     if not listing.taxon_prefix:
         found |= ids
-        derived = {name: _number(name, r"^(\d+)\.") for name in ids}
+        derived = {name: taxon_in(name, r"^(\d+)\.") for name in ids}
     _choose(table, listing, found, options)
     listing.per_mille = source == id_a and all(map(str.isdigit, table.cells(found["weight"])))
     if options.repeats == "sum":
@@ -69,7 +69,10 @@ def _biogrid(table: Table, options: Options) -> Listing | None:
             f"{side}_taxon": (f"Organism ID Interactor {letter}", f"Organism Interactor {letter}"),
         }
         names = pl.col(side, f"{side}_orf", f"{side}_id").cast(pl.String).replace("-", None)
-        derived |= {side: pl.coalesce(names), f"{side}_taxon": _number(f"{side}_taxon", r"^(\d+)$")}
+        derived |= {
+            side: pl.coalesce(names),
+            f"{side}_taxon": taxon_in(f"{side}_taxon", r"^(\d+)$"),
+        }
     if not (found := _find(table, **headings)):
         return None
     listing = table_listing(table, "BioGRID")
@@ -91,15 +94,14 @@ def _mitab(table: Table, options: Options) -> Listing:
         raise table.error(
             "PSI-MITAB has at least 15 tab-separated columns. Leave out --input-format."
         )
-    if isinstance(table, TextTable) and table.separator == "\t" and table.unit == "line":
-        table = replace(table, quoted=False)
     listing = table_listing(table, "PSI-MITAB")
     listing.typed_layers = True
     found = {"source": 0, "target": 1, "source_alt": 2, "target_alt": 3, "method": 6, "type": 11}
     found |= {"source_taxon": 9, "target_taxon": 10}
     genetic = pl.col("type").str.contains(_GENETIC) | pl.col("method").str.contains(_ONLY_GENETIC)
-    derived = {"type": pl.when(genetic).then(pl.lit("genetic")).otherwise(pl.lit("physical"))}
-    derived |= {f"{side}_taxon": _number(f"{side}_taxon", r"taxid:(\d+)") for side in _SIDES}
+    derived = {f"{side}_taxon": taxon_in(f"{side}_taxon", r"taxid:(\d+)") for side in _SIDES}
+    if options.interaction_column is None:
+        derived["type"] = pl.when(genetic).then(pl.lit("genetic")).otherwise(pl.lit("physical"))
     if options.source is None:
         derived |= {side: _interactor(side) for side in _SIDES}
         listing.symbols = all(cell.startswith("entrez gene/") for cell in table.cells(0)[:5])
@@ -169,7 +171,3 @@ def _choose(table: Table, listing: Listing, found: dict[str, int], options: Opti
             found[name] = table.column(choice, option)
     if "weight" in found:
         listing.weight_origin = table.title(found["weight"])
-
-
-def _number(column: str, pattern: str) -> pl.Expr:
-    return pl.col(column).cast(pl.String).str.extract(pattern).cast(pl.UInt32, strict=False)

@@ -11,7 +11,8 @@ from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.options import Options
 from netpyramid.io.source import listed
 
-_CYTOSCAPE_NAME = r"^(.+?) \((.*)\) (.+)$"
+_CYTOSCAPE_NAME = r"^(.+?) \([^()]*\) (.+)$"
+_TAXA = ("Organism ID Interactor", "Organism Interactor", "Taxid Interactor", "taxid", "taxon")
 _TRUE, _FALSE = ("true", "yes", "1"), ("false", "no", "0", "-")
 
 
@@ -21,8 +22,7 @@ def edge_list(table: Table, options: Options, ends: tuple[int, int] | None = Non
     derived: dict[str, pl.Expr] = {}
     if ends is None and (joined := _cytoscape_names(table, options)) is not None:
         listing.format, ends = "Cytoscape edge table", (joined, joined)
-        derived["source"] = pl.col("source").str.extract(_CYTOSCAPE_NAME, 1)
-        derived["target"] = pl.col("target").str.extract(_CYTOSCAPE_NAME, 3)
+        derived = _cytoscape_ends(typed=table.find("interaction") is not None)
     elif ends is None and _is_networkx_list(table):
         return _networkx_list(table, listing)
     elif ends is None:
@@ -36,7 +36,7 @@ def edge_list(table: Table, options: Options, ends: tuple[int, int] | None = Non
     if weight is not None:
         chosen["weight"] = weight
         listing.weight_origin = table.title(weight)
-        listing.weight_guessed = options.weight is None and not table.has_header
+        listing.weight_guessed = options.weight is None and not columns.is_named(table)
 
     if (direction := _direction_column(table)) is not None:
         chosen["mutual"] = direction
@@ -50,7 +50,13 @@ def edge_list(table: Table, options: Options, ends: tuple[int, int] | None = Non
         chosen["negated"] = negated
         derived["negated"] = _text("negated").is_in(_TRUE).fill_null(False)
 
-    spare = columns.spare_numbers(table, (*ends, kind, negated))
+    taxa = [table.find(*(f"{heading} {letter}" for heading in _TAXA)) for letter in "AB"]
+    if taxa[0] is not None and taxa[1] is not None and not set(taxa) & set(ends):
+        chosen |= {"source_taxon": taxa[0], "target_taxon": taxa[1]}
+        derived |= {name: taxon_in(name, r"(\d+)") for name in ("source_taxon", "target_taxon")}
+        listing.symbols = True
+
+    spare = columns.spare_numbers(table, (*ends, kind, negated, *taxa))
     if spare and weight is None and not options.unweighted:
         listing.warnings.append(
             "Links are unweighted. --weight can choose a column of numbers: "
@@ -83,6 +89,11 @@ def batches(
         yield rows.with_columns(table.numbers(rows, "weight")) if "weight" in rows else rows
 
 
+def taxon_in(column: str, pattern: str) -> pl.Expr:
+    """The taxon number that the pattern's group finds, or null."""
+    return pl.col(column).cast(pl.String).str.extract(pattern).cast(pl.UInt32, strict=False)
+
+
 def _text(column: str) -> pl.Expr:
     return pl.col(column).cast(pl.String).str.to_lowercase()
 
@@ -106,11 +117,22 @@ def _cytoscape_names(table: Table, options: Options) -> int | None:
     return None
 
 
+def _cytoscape_ends(*, typed: bool) -> dict[str, pl.Expr]:
+    """Names may hold brackets too, so split at the row's own type of interaction if possible."""
+    name = pl.col("source")
+    halves = name.str.split(" (" + (pl.col("type") if typed else pl.lit("pp")) + ") ")
+    return {
+        side: pl.when(halves.list.len() == 2)
+        .then(halves.list.get(i, null_on_oob=True))
+        .otherwise(name.str.extract(_CYTOSCAPE_NAME, i + 1))
+        for i, side in enumerate(("source", "target"))
+    }
+
+
 def _is_networkx_list(table: Table) -> bool:
     """`networkx.write_edgelist` ends each row with a dictionary: a b {'weight': 2}."""
     rows = table.sample
-    dictionaries = all(len(r) > 2 and r[2].startswith("{") and r[-1].endswith("}") for r in rows)
-    return dictionaries and isinstance(table, TextTable)
+    return all(len(row) > 2 and row[2].startswith("{") and row[-1].endswith("}") for row in rows)
 
 
 def _networkx_list(table: Table, listing: Listing) -> Listing:

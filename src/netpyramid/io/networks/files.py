@@ -19,11 +19,14 @@ from netpyramid.io.source import Source
 # Tried in order on the start of the text.
 _SIGNATURES = {
     "mtx": r"(?i)\A\s*%%?MatrixMarket",
-    "xml": r"(?i)\A\s*<(\?xml|!|graphml|gexf|html)",
+    "xml": r"(?i)\A\s*<(\?xml|!|graphml|gexf)",
     "json": r'\A\s*(\[\s*[{\[\]]|\{\s*["}])',
     "pajek": r"(?im)^[ \t]*\*vertices\s",
     "gml": r"(?m)^[ \t]*graph\s*\[",
-    "other": r"(?m)^(!gaf-version|format-version:)",
+}
+_NOT_NETWORKS = {
+    r"(?i)\A\s*<(!doctype )?html": "It is a web page, not a network. Download the file again.",
+    r"(?m)^(!gaf-version|format-version):": "It is for --annotations or --ontology, not a network.",
 }
 
 
@@ -37,9 +40,10 @@ def file_listing(source: Source, options: Options) -> Listing:
 def _recognise(source: Source) -> str:
     if source.is_workbook:
         return "table"
+    for sign, problem in _NOT_NETWORKS.items():
+        if re.search(sign, source.head):
+            raise source.error(problem)
     found = next((name for name, sign in _SIGNATURES.items() if re.search(sign, source.head)), None)
-    if found == "other" or ".gmt" in source.suffixes:
-        raise source.error("It holds annotations or an ontology, not a network. See --annotations.")
     return found or ("sif" if ".sif" in source.suffixes else "table")
 
 

@@ -78,7 +78,7 @@ def require_plausible_count(name: str, declared: int, entries: int) -> None:
     """Refuse a node count that the rest of the file cannot account for, before allocating."""
     if declared > min(MAX_DECLARED_NODES, 2 * entries + MAX_UNLISTED_NODES):
         raise InputError(
-            f"{name}: It declares {declared:,} nodes for {counted(entries, 'row')}. The limit is "
+            f"{name}: It declares {declared:,} nodes. The limit is "
             f"{MAX_DECLARED_NODES:,}, and {MAX_UNLISTED_NODES:,} more than the rows can name. "
             "Correct the count, or save the links as an edge list."
         )

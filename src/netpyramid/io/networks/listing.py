@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from netpyramid.errors import InputError
+from netpyramid.io.source import error_in
 
 
 @dataclass(kw_only=True)
@@ -53,8 +54,7 @@ class Listing:
         return rows.filter(~marked)
 
     def error(self, problem: str, line: int | None = None) -> InputError:
-        where = "" if line is None else f", {self.unit} {line}"
-        return InputError(f"{self.name}{where}: {problem}")
+        return error_in(self.name, problem, line, self.unit)
 
 
 def counted(count: int, noun: str) -> str:

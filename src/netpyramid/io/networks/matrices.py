@@ -9,8 +9,10 @@ import numpy as np
 import polars as pl
 
 from netpyramid._arrays import Floats, Ints
+from netpyramid.errors import InputError
 from netpyramid.io.delimited import LINE, Table, TextTable
 from netpyramid.io.layout import is_numeric
+from netpyramid.io.networks.columns import has_link_headings
 from netpyramid.io.networks.edge_list import table_listing
 from netpyramid.io.networks.graphs import require_plausible_count
 from netpyramid.io.networks.listing import Listing
@@ -19,7 +21,8 @@ from netpyramid.io.networks.weights import cutoff_error
 from netpyramid.io.source import Source
 from netpyramid.network import as_names
 
-MAX_DENSE_NODES = 1_500
+MAX_DENSE_NODES = 2_000
+_ROWS_JUDGED = 20
 
 Row = tuple[int, str, Floats]
 
@@ -34,14 +37,17 @@ def is_matrix(table: Table) -> bool:
         return False
     if set(labels) <= set(table.columns[1:]):
         return True
-    # Numbers that recur among the labels are nodes, as in an edge list that has an index.
-    named = table.find("source", "target", "from", "to", "weight", "score", "node1") is not None
-    return not named and len(table.columns) > 3 and not is_numeric(labels)
+    wide = len(table.columns) > 3 or table.columns[0].startswith("Unnamed")
+    return wide and not has_link_headings(table.columns) and not is_numeric(labels)
 
 
 def labelled_matrix(table: TextTable, options: Options) -> Listing:
     """A table with a row and a column per node. An empty cell is no link."""
     labels = table.columns[1:]
+    if table.cells(1) and not is_numeric(table.cells(1)):
+        raise table.error(
+            f"A matrix holds numbers, and {table.title(1)} has text. If each row is a link, leave out --two-mode."
+        )
 
     def rows() -> Iterator[Row]:
         for line, (name, *cells) in table.records():
@@ -78,9 +84,9 @@ def dense_matrix(
             listing.dropped["below the minimum weight"] += len(filled) - len(kept)
             others = strengths[(filled != row) & np.isfinite(strengths)]
             low, high = others.min(initial=low), others.max(initial=high)
-        elif len(labels) > MAX_DENSE_NODES and len(seen) <= 10:
-            _refuse_if_full(listing, values, len(seen), parts)
         parts.append((np.full(len(kept), line), np.full(len(kept), row), kept, values[kept]))
+        if len(parts) == _ROWS_JUDGED and options.min_weight is None and not options.two_mode:
+            _refuse_if_full(listing, np.concatenate([part[-1] for part in parts]), len(labels))
     if not parts:
         raise listing.error("The matrix has no rows.")
     if options.min_weight is not None and -np.inf < high < options.min_weight:
@@ -125,12 +131,14 @@ def matrix_market(source: Source, options: Options) -> Listing:
         if count > len(content):
             raise ValueError(f"it declares {count:,} entries and holds far fewer")
         require_plausible_count(source.name, max(height, width), count)
+        # SciPy would stop reading 0,9 at the comma.
         if wrong := re.search(r"(?m)^[^%\n]*,", text):
-            raise ValueError(f"Line {text.count(chr(10), 0, wrong.end()) + 1} has a comma")
+            line = text.count("\n", 0, wrong.end()) + 1
+            raise source.error("Write numbers with a decimal point and no comma.", line)
         matrix = sparse.coo_array(mmread(io.BytesIO(content)))
+    except InputError:
+        raise
     except (ValueError, OverflowError) as error:
-        if str(error).startswith(source.name):
-            raise
         problem = f"It is not valid Matrix Market: {str(error).rstrip('.')}. Export it again."
         raise source.error(problem) from error
     return sparse_matrix(Listing(name=source.name, format="Matrix Market"), matrix, options, 1)
@@ -167,18 +175,17 @@ def _entries(
     return listing
 
 
-def _refuse_if_full(listing: Listing, values: Floats, count: int, parts: list[Any]) -> None:
-    """Judge by the first ten rows, so that the refusal is quick."""
-    entries = np.concatenate([values[values != 0], *(part[-1] for part in parts)])
-    if count == 10 and 2 * len(entries) > count * len(values):
+def _refuse_if_full(listing: Listing, entries: Floats, nodes: int) -> None:
+    """Judge by the entries of the first rows, so that the refusal is quick."""
+    if nodes > MAX_DENSE_NODES and 2 * len(entries) > _ROWS_JUDGED * nodes:
         raise listing.error(
-            f"The matrix links most pairs of its {len(values):,} nodes, as correlations do. Keep "
+            f"The matrix links most pairs of its {nodes:,} nodes, as correlations do. Keep "
             f"the strong ones: --min-weight {np.nanquantile(np.abs(entries), 0.99):.2g} keeps "
             "about 1% of the first rows. Add --negative absolute to count negative values too."
         )
 
 
-def _two_mode_error(listing: Listing, finding: str, line: int | None = None) -> Exception:
+def _two_mode_error(listing: Listing, finding: str, line: int | None = None) -> InputError:
     return listing.error(
         f"{finding}, so this is no adjacency matrix. To link each row to the columns where it is "
         "not 0, give --two-mode. If the rows are profiles, such as expression, give a matrix of "

@@ -1,6 +1,6 @@
 """Graphs, matrices and data frames that are in memory. Their libraries are never imported."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import polars as pl
 
 from netpyramid.errors import InputError
 from netpyramid.io.delimited import frame_table
+from netpyramid.io.networks.columns import has_link_headings
 from netpyramid.io.networks.databases import database
 from netpyramid.io.networks.edge_list import edge_list
 from netpyramid.io.networks.graphs import Edge, graph, label
@@ -79,8 +80,9 @@ def _pandas(frame: Any, options: Options) -> Listing:
     rows, columns = frame.index, frame.columns
     numeric = all(dtype.kind in "biuf" for dtype in frame.dtypes)
     square = len(rows) == len(columns) and set(rows) == set(columns)
+    square = square and (len(rows) > 3 or columns.dtype.kind not in "iu")
     profiles = rows.dtype.kind not in "iu" and rows.nlevels == 1 and len(columns) > 3
-    if numeric and options.source is None and (square or profiles or options.two_mode):
+    if numeric and _may_be_matrix(columns, options) and (square or profiles or options.two_mode):
         values = frame.to_numpy(dtype=np.float64, na_value=np.nan)
         return _matrix("pandas frame", "pandas", values, rows, columns, options)
     if rows.nlevels > 1:
@@ -97,17 +99,22 @@ def _pandas(frame: Any, options: Options) -> Listing:
 
 def _polars(frame: pl.DataFrame, options: Options) -> Listing:
     numbers = frame.select(pl.selectors.numeric() | pl.selectors.boolean())
-    if options.source is None and numbers.width == frame.width == frame.height > 3:
+    if _may_be_matrix(frame.columns, options) and numbers.width == frame.width == frame.height > 3:
         rows = frame.columns
         return _matrix("Polars frame", "Polars", numbers.to_numpy(), rows, rows, options)
-    if options.source is None and numbers.columns == frame.columns[1:] != []:
+    if _may_be_matrix(frame.columns, options) and numbers.columns == frame.columns[1:] != []:
         rows = frame.to_series().cast(pl.String).to_list()
-        if options.two_mode or numbers.width > 2 or set(rows) == set(numbers.columns):
+        labelled = numbers.width > 2 and frame.dtypes[0] == pl.String
+        if options.two_mode or labelled or set(rows) == set(numbers.columns):
             return _matrix(
                 "Polars frame", "Polars", numbers.to_numpy(), rows, numbers.columns, options
             )
     header = not all(name.removeprefix("column_").isdigit() for name in frame.columns)
     return _table("Polars frame", "Polars", frame, header, options)
+
+
+def _may_be_matrix(headings: Iterable[object], options: Options) -> bool:
+    return options.source is None and not has_link_headings(headings)
 
 
 def _column(name: str, cells: Sequence[Any]) -> pl.Series:

@@ -9,6 +9,8 @@ from netpyramid.io.delimited import LINE
 from netpyramid.io.networks.listing import Listing, counted
 from netpyramid.io.networks.options import Options
 
+_CONTACT = ("source", "target", "weight")
+
 
 def with_usable_weights(rows: pl.DataFrame, listing: Listing, options: Options) -> pl.DataFrame:
     """The rows whose weight makes a link. Without usable weights the column is removed."""
@@ -21,7 +23,7 @@ def with_usable_weights(rows: pl.DataFrame, listing: Listing, options: Options) 
             f"To use it, give --weight {origin} --missing drop."
         )
         return rows.drop("weight")
-    if listing.weight_guessed and (kind := _other_meaning(rows["weight"].to_numpy())):
+    if listing.weight_guessed and (kind := _other_meaning(rows)):
         listing.warnings.append(
             f"Links are unweighted, since {origin} looks like {kind}. "
             "If it holds weights, give --weight 3."
@@ -56,6 +58,8 @@ def with_usable_weights(rows: pl.DataFrame, listing: Listing, options: Options) 
     if options.unweighted or rows.is_empty():
         return rows.drop("weight")
     weights = rows["weight"].to_numpy()
+    if options.repeats in ("sum", "mean") and weights.max() > np.finfo(float).max / len(weights):
+        raise listing.error("The weights are too large to add. Divide them all by one number.")
     span = f"{weights.min():g} to {weights.max():g}"
     if listing.weight_guessed:
         listing.warnings.append(f"Took {origin} as the weight ({span}); --unweighted ignores it.")
@@ -99,23 +103,23 @@ def _from_cutoff(rows: pl.DataFrame, listing: Listing, cutoff: float) -> pl.Data
     return listing.drop(rows, rows["weight"] < cutoff, "below the minimum weight")
 
 
-def _other_meaning(values: Floats) -> str | None:
+def _other_meaning(rows: pl.DataFrame) -> str | None:
     """What a column of whole numbers holds, if it is plainly not weights."""
+    values = rows["weight"].to_numpy()
     if not _whole(values) or (low := values.min()) == (high := values.max()) or low < 0:
         return None
-    numbers = values.astype(np.int64)
     if low >= 1800 and high <= 2100:
         return "years"
-    if (low >= 10_000 and high < 1.5 * low) or (
-        low > 6e8 and high < 2.2e9 and np.gcd.reduce(numbers) < 1e5
-    ):
+    # Dates such as 20240131, and seconds or milliseconds since 1970.
+    if (low >= 1e7 and high < 1.5 * low) or (low > 6e8 and high < 2.2e9):
         return "times"
-    if low >= 1e6 and np.gcd.reduce(numbers) == 1:
+    if low >= 1e6 and np.gcd.reduce(values.astype(np.int64)) == 1:
         return "identifiers"
-    if len(values) >= 20 and high - low + 1 == len(values) == len(np.unique(numbers)):
+    if len(values) >= 20 and high - low + 1 == len(values) == rows["weight"].n_unique():
         return "row numbers"
-    if len(values) >= 100 and (np.diff(numbers) >= 0).all() and not (low >= 100 and high <= 1000):
-        return "times, rising from row to row"
+    rising = len(values) >= 100 and rows["weight"].is_sorted()
+    if rising and rows.n_unique(["source", "target"]) < 0.9 * len(rows.unique(_CONTACT)):
+        return "times at which pairs recur"
     return None
 
 

@@ -35,7 +35,7 @@ def xml_graph(source: Source, options: Options) -> Listing:
     if root.tag not in ("graphml", "gexf"):
         raise source.error(
             f"This is <{root.tag}>, and the XML formats read are GraphML and GEXF. "
-            "Export the network as one of those or as a table; if it is a web page, download again."
+            "Export the network as one of those or as a table."
         )
     graphs = [child for child in root.children if child.tag == "graph"]
     if len(graphs) != 1:
