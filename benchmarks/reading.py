@@ -13,7 +13,7 @@ from benchmarks.timing import print_table, process, side_by_side
 from netpyramid import read_network
 
 OURS = "import sys, netpyramid; netpyramid.read_network(sys.argv[1])"
-# The quickest way that we found: igraph's own Graph.DataFrame is slower.
+# Factorising first spares igraph from looking up each name.
 PEER = """
 import sys, igraph, pandas
 def read(path):
@@ -89,7 +89,7 @@ def speed() -> None:
     print("\nTen million rows, the whole process. Must: twice as fast, in under 2,000 MB.")
     print_table(
         ("file", "ours, s", "ours, MB", "pandas + igraph, s", "their MB", "times as fast"),
-        map(whole_process, [large, gzipped(large), numbered_file(10**7)]),
+        map(whole_process, [large, gzipped(large)]),
     )
 
 

@@ -46,7 +46,8 @@ def labelled_matrix(table: TextTable, options: Options) -> Listing:
     labels = table.columns[1:]
     if table.cells(1) and not is_numeric(table.cells(1)):
         raise table.error(
-            f"A matrix holds numbers, and {table.title(1)} has text. If each row is a link, leave out --two-mode."
+            f"A matrix holds numbers, and {table.title(1)} has text. "
+            "If each row is a link, leave out --two-mode."
         )
 
     def rows() -> Iterator[Row]:
