@@ -5,7 +5,7 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 Record = tuple[int, list[str]]
@@ -20,6 +20,8 @@ _NUMBER = re.compile(
     r"[-+−]?((\d([\d.,]|\s(?=\d{3}))*|[.,]\d+)(e[-+]?\d+)? ?%?|inf(inity)?)", re.IGNORECASE
 )
 _CLASSES = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 26 + "0" * 10)
+# SET1, END3, ID2 and COL1A1 are genes.
+_GENE_LIKE = re.compile(r"(?=[A-Z])(?i:set|end|src|dst|col|var|id|tf|orf)\w{0,4}")
 _HEADING_WORDS = frozenset(
     """source sources src target targets tgt dst dest destination from to node nodes vertex gene
     genes protein proteins interactor interactors partner bait prey preys query array regulator tf
@@ -119,10 +121,8 @@ def find_layout(rows: list[Record], header: bool | None) -> Layout:
         start += 1
     body = [row for row in rows[start:] if not is_comment(row[1][0], comment)][:SAMPLE]
     cells = [row for _, row in body]
-    if start and header is not False:
-        names = _commented_header(rows[start - 1][1], cells)
-        if names and not (cells and _is_header(cells[0], cells[1:])):
-            return Layout(names, rows[start - 1][0] + 1, cells, [], comment)
+    if header is not False and (commented := _below_commented_header(rows, start, comment)):
+        return commented
     if not body:
         return Layout(None, rows[-1][0] + 1 if rows else 1, [], [], comment)
     width = usual_width(cells)
@@ -145,6 +145,23 @@ def usual_width(rows: list[list[str]]) -> int:
     """The commonest number of cells; of equally common ones, the largest."""
     widths = Counter(map(len, rows))
     return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _below_commented_header(rows: list[Record], start: int, comment: str) -> Layout | None:
+    """STRING, BioGRID and SNAP start their header with #. Titles may stand above it."""
+    width = usual_width([cells for _, cells in rows[start:]])
+    above = rows[start : start + _TITLE_ROWS]
+    titles = list(takewhile(lambda row: 2 * sum(map(bool, row[1])) < width, above))
+    end = start + len(titles)
+    if not (titles and end < len(rows) and is_comment(rows[end][1][0], comment)):
+        titles, end = [], start - 1
+    if end < 0:
+        return None
+    sample = [cells for _, cells in rows[end + 1 :] if not is_comment(cells[0], comment)][:SAMPLE]
+    names = _commented_header(rows[end][1], sample)
+    if not names or (sample and _is_header(sample[0], sample[1:])):
+        return None
+    return Layout(names, rows[end][0] + 1, sample, [line for line, _ in titles], comment)
 
 
 def _commented_header(row: list[str], below: list[list[str]]) -> list[str] | None:
@@ -235,6 +252,8 @@ def _is_heading(cell: str) -> bool:
 def _heads(cell: str, column: list[str]) -> bool:
     """Whether this is a heading, and not a name like those below: gene1, heat shock protein."""
     if not _is_heading(cell) or _shape(cell) in map(_shape, column):
+        return False
+    if _GENE_LIKE.fullmatch(cell) and _pattern(cell) in map(_pattern, column):
         return False
     own = {word for word in words(cell) if len(word) > 2}
     return own <= _HEADING_WORDS or (own & _HEADING_WORDS).isdisjoint(words(" ".join(column)))

@@ -85,7 +85,8 @@ class Source:
                 rest = [stream.readline(MAX_LINE)]
                 if len(rest[0]) == MAX_LINE:
                     raise self.error(f"A line is over the limit of {MAX_LINE:,} characters.")
-                inside = quoted and '"' in block and (block.count('"') + rest[0].count('"')) % 2
+                marks = rest[0].count('"') + (block.count('"') if '"' in block else 0)
+                inside = quoted and marks % 2 == 1
                 while inside and rest[-1] and len(rest) < 100:
                     rest.append(stream.readline(MAX_LINE))
                     inside = not rest[-1].count('"') % 2

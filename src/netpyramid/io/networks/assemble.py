@@ -95,7 +95,8 @@ def _collect(listing: Listing) -> tuple[pl.DataFrame, pl.Series, pl.Series]:
             ends[side].append(numbering.compact(rows[side]))
         kept = [rows[name] for name in _FACTS if name in rows]
         if "type" in rows:
-            kept.append(rows["type"].cast(pl.String).fill_null("untyped").cast(pl.Categorical))
+            kinds = rows["type"].cast(pl.String).str.to_lowercase().fill_null("untyped")
+            kept.append(kinds.cast(pl.Categorical))
         facts.append(pl.DataFrame(kept))
     names, (sources, targets, nodes) = numbering.finish([*ends.values(), declared])
     if names.is_empty():
@@ -107,7 +108,7 @@ def _collect(listing: Listing) -> tuple[pl.DataFrame, pl.Series, pl.Series]:
 def _of_type(rows: pl.DataFrame, listing: Listing, interaction: str) -> pl.DataFrame:
     present = sorted(rows["type"].unique())
     wanted = {interaction.lower(), *(word.strip() for word in interaction.lower().split(","))}
-    chosen = [kind for kind in present if kind.lower() in wanted]
+    chosen = [kind for kind in present if kind in wanted]
     if not chosen:
         raise listing.error(f"No row is of type {interaction!r}. The types are {listed(present)}.")
     return listing.drop(rows, ~rows["type"].is_in(chosen), "another type of interaction")
@@ -142,7 +143,7 @@ def _layers(rows: pl.DataFrame, listing: Listing) -> dict[str, pl.DataFrame]:
     if "type" not in rows or rows.is_empty():
         return {"links": rows}
     sizes = Counter(dict(rows["type"].value_counts().rows()))
-    genetic = [kind for kind in sizes if "genetic" in kind.lower()]
+    genetic = [kind for kind in sizes if "genetic" in kind]
     if len(sizes) == 1:
         (kind,) = sizes
         return {kind if kind in ("physical", "genetic") else "links": rows}

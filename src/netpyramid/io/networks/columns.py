@@ -171,6 +171,9 @@ def _ends_by_content(table: Table, options: Options) -> tuple[int, int] | None:
         return first, second
     values = {i: set(table.cells(i)) for i in columns}
 
+    if table.has_header and any(len(v) > 1 and v <= set(table.columns) for v in values.values()):
+        return None  # A matrix whose labels are not in its first column.
+
     def overlap(i: int, j: int) -> float:
         return len(values[i] & values[j]) / max(1, len(values[i] | values[j]))
 
