@@ -147,7 +147,7 @@ class TextTable(Table):
         wanted = sorted({0, *columns.values(), *([] if width is None else [width])})
         line = self.preamble.count("\n") + 1
         for block in self._data():
-            rows, lines = self._parse(block, line, wanted)
+            rows, lines = self._parse(block, line, wanted, width)
             line += lines
             rows = self._without_remarks(rows, Counter() if skipped is None else skipped)
             if width is not None and rows[str(width)].null_count() < len(rows):
@@ -181,7 +181,9 @@ class TextTable(Table):
                     yield block[skip:]
                 skip = max(0, skip - len(block))
 
-    def _parse(self, block: str, first: int, wanted: list[int]) -> tuple[pl.DataFrame, int]:
+    def _parse(
+        self, block: str, first: int, wanted: list[int], width: int | None
+    ) -> tuple[pl.DataFrame, int]:
         """A frame with a column per wanted position, and the number of lines in the block."""
         quoted = self.quoted and '"' in block
         if not block.isascii():
@@ -191,10 +193,16 @@ class TextTable(Table):
         rows = self._parse_quickly(block, wanted, quoted)
         lines = len(rows) if rows is not None and not quoted else _line_count(block)
         if rows is None or len(rows) != lines:
-            table = [
-                (line, *(cells[i] or None if i < len(cells) else None for i in wanted))
-                for line, cells in self._records(io.StringIO(block), first)
-            ]
+            table = []
+            for line, cells in self._records(io.StringIO(block), first):
+                below = (part for cell in cells if "\n" in cell for part in cell.split("\n")[1:])
+                if width and any(part.count(self.separator) == width - 1 for part in below):
+                    raise self.error(
+                        "A cell takes in the next rows. Close its quotation mark.", line
+                    )
+                table.append(
+                    (line, *(cells[i] or None if i < len(cells) else None for i in wanted))
+                )
             schema = {LINE: pl.UInt32(), **{str(i): pl.String() for i in wanted}}
             return pl.DataFrame(table, schema, orient="row"), lines
         blanks = PADDING[:2].replace(self.separator, "")

@@ -146,6 +146,8 @@ def test_columns_can_be_chosen(read):
         ("A B; heat shock C; D E", {}, "line 2: This row has more than the 2 cells"),
         ("from,to,weight; A,B,0,9", {}, "line 2: This row has more than the 3 cells"),
         ('A,B; C,"D; E,F', {}, "line 2: .*Close its quotation mark"),
+        ('from,to,note; A,B,"5 cm; B,C,x', {}, "line 2: A cell takes in the next rows"),
+        ("A,B,C,gene; 0,1,2,A; 1,0,3,B; 2,3,0,C", {}, "row labels to the first column"),
         (b"A B\nB caf\xe9", {}, "line 2: .*Save the file as UTF-8"),
         ("source,target,weight", {}, "a header but no rows"),
         ("# nothing", {}, "only comments"),

@@ -58,6 +58,9 @@ def find_ends(table: Table, options: Options) -> tuple[int, int]:
             f"A link needs two names on a row, and rows here have one ({table.sample[0][0][:40]}). "
             "Separate the names by a tab, a comma or a space."
         )
+    last = set(table.cells(len(table.columns) - 1))
+    if is_named(table) and len(last) > 1 and last < set(table.columns):
+        raise table.error("This looks like a matrix. Move its row labels to the first column.")
     if table.has_header and (named := _ends_by_heading(table)):
         return named
     if guessed := _ends_by_content(table, options):
@@ -170,9 +173,6 @@ def _ends_by_content(table: Table, options: Options) -> tuple[int, int] | None:
     if not rest:
         return first, second
     values = {i: set(table.cells(i)) for i in columns}
-
-    if table.has_header and any(len(v) > 1 and v <= set(table.columns) for v in values.values()):
-        return None  # A matrix whose labels are not in its first column.
 
     def overlap(i: int, j: int) -> float:
         return len(values[i] & values[j]) / max(1, len(values[i] | values[j]))

@@ -60,7 +60,7 @@ def _string(table: Table, options: Options) -> Listing | None:
 def _biogrid(table: Table, options: Options) -> Listing | None:
     """Names are official symbols. Scores differ in meaning between studies, so are no weights."""
     headings: dict[str, str | tuple[str, ...]] = {"type": "Experimental System Type"}
-    derived = {}
+    derived: dict[str, pl.Expr] = {}
     for side, letter in _SIDES.items():
         headings |= {
             side: f"Official Symbol Interactor {letter}",
