@@ -54,6 +54,8 @@ def test_two_mode_table(read):
         read(text)
     links = [("bee", "rose", 1), ("fly", "lily", 1), ("moth", "rose", 2)]
     assert read(text, two_mode=True).links().rows() == links
+    numbered = read(",1,2; 1,5,0", two_mode=True, unweighted=True)
+    assert numbered.links().rows() == [("1", "1 (row)", 1)]
 
 
 def test_matrix_market(read):

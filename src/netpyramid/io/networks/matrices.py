@@ -76,6 +76,8 @@ def dense_matrix(
         seen.add(name)
         if name not in position and not options.two_mode:
             raise _two_mode_error(listing, f"Row {name!r} is not among the columns", line)
+        if options.two_mode and name in position:
+            name = f"{name} (row)"
         row = position.setdefault(name, len(position))
         filled = np.flatnonzero(values)
         kept = filled
@@ -170,9 +172,7 @@ def _entries(
         source=names.gather(rows["source"]), target=names.gather(rows["target"])
     )
     listing.nodes, listing.weight_origin = names, "the matrix"
-    listing.batches = [
-        rows if options.needs_weights else rows.drop("weight").filter(rows["weight"] != 0)
-    ]
+    listing.batches = [rows]
     return listing
 
 
