@@ -1,0 +1,1 @@
+"""Walks and features for link prediction."""
