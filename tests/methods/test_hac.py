@@ -128,7 +128,9 @@ def test_merges_equal_the_exhaustive_search(case, score):
 
 @pytest.mark.parametrize("score", ["ml", "bayes"])
 @pytest.mark.parametrize("seed", range(3))
-def test_merges_equal_the_exhaustive_search_with_hubs_and_layers(score, seed):
+def test_merges_equal_the_exhaustive_search_with_hubs_and_layers(score, seed, monkeypatch):
+    monkeypatch.setattr(merging, "_LEAST_RUN", 1 + 20 * seed)
+    monkeypatch.setattr(merging, "_STEPS_PER_CALL", 1000)
     layers = [noise(36, 60, skew=0.8, seed=seed), planted(4, 9, 0.4, 0.03, seed=seed).network]
     assert_literal_merges([layer.adjacency for layer in layers], [0.4, 1], score)
 

@@ -27,6 +27,7 @@ EXACT = Limit(6500, 200_000)
 EXACT_BAYESIAN = Limit(1000, 50_000)
 """Lower, because one group tends to grow alone and every merge then touches most scores."""
 EXACT_AFTER_ROUNDS = Limit(1000, 25_000)
+_LEAST_RUN = 100
 _SHORTLIST = 5
 _LEAST_WINDOW = 64
 _STEPS_PER_ROUND = 200_000_000
@@ -113,7 +114,7 @@ def _merge_exactly(groups: Groups, model: Model) -> Ints:
     for chunk in _chunks(groups, count):
         exact.score_groups(groups, model, scores, chunk[0], chunk[-1] + 1)
         checkpoint()
-    pairs, made = np.empty((max(count // 2, 100), 2), np.int64), 0
+    pairs, made = np.empty((max(count // 2, _LEAST_RUN), 2), np.int64), 0
     while more := exact.merge_best(groups, model, scores, pairs[made:]):
         made += more
         checkpoint()
