@@ -72,7 +72,8 @@ def goatools_study(obo: Path, gaf: Path, nodes: tuple[str, ...]) -> Any:
             if counts and row.Evidence_Code not in ("ND", "IPI", "IGI", "HGI"):
                 terms[row.DB_ID].add(dag[row.GO_ID].item_id)
         genes = by_synonym | by_symbol
-        known = {n: set(terms[min(genes[n])]) for n in nodes if len(genes.get(n, ())) == 1}
+        found = {node: genes.get(node.upper(), ()) for node in nodes}
+        known = {node: set(terms[min(ids)]) for node, ids in found.items() if len(ids) == 1}
         settings = {"relationships": {"part_of"}, "alternative": "greater", "log": None}
         return GOEnrichmentStudy(nodes, known, dag, methods=["fdr_bh"], **settings)
 

@@ -42,7 +42,7 @@ def test_build_takes_several_annotation_files(cli, words):
     assert netpyramid.load("new").network.links().equals(netpyramid.load("out").network.links())
     assert set(table("new/modules.tsv")["name"]) >= {"piece", "regulated", "third"}
     assert "Background: all nodes of the network (36)" in notes
-    assert "regulated  [M" in notes
+    assert "  regulated\n" in notes
 
 
 @pytest.mark.parametrize(

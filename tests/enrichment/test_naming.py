@@ -30,6 +30,16 @@ def test_modules_with_one_term_between_them_say_how_they_differ(inner, outer, ex
     assert names({"A": range(10)}, inner, [outer]) == expected
 
 
+def test_a_chain_of_parts_is_told_apart():
+    found = names({"A": range(20)}, [range(6)], [range(12)], [range(20)])
+    assert found == ("A", "A (part)", "A (part; 1, 2)")
+
+
+def test_a_name_does_not_claim_more_than_its_terms_cover():
+    assert names({"A": range(10), "B": range(10, 18)}, [range(50)]) == ("A + B and others",)
+    assert names({"pair": range(2)}, [range(20)]) == (None,)
+
+
 def test_a_mixed_module_is_named_for_two_parts_and_not_twice_for_one():
     sets = {"A": range(10), "almost A": range(9), "B": range(10, 18)}
     assert names(sets, [range(22)]) == ("A + B",)

@@ -1,5 +1,6 @@
 """The options with which commands read annotations, and the summary of the names."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -12,6 +13,8 @@ from netpyramid.cli.console import say
 from netpyramid.errors import InputError
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from netpyramid.enrichment.matching import Matched
     from netpyramid.network import Network
     from netpyramid.pyramid import Pyramid
@@ -19,8 +22,7 @@ if TYPE_CHECKING:
 Fdr = Annotated[
     float, typer.Option(min=0, max=1, help="False discovery rate to allow; 1 keeps all.")
 ]
-SHOWN = 6
-"""How many top modules the summary lists. Each gets half as many children."""
+SHOWN, CHILDREN_SHOWN = 6, 3
 
 
 class TakingAnnotationFiles(TyperCommand):
@@ -131,25 +133,18 @@ def _summarise_names(pyramid: "Pyramid") -> None:
         f"q ≤ {record['fdr']:g} (enrichment.tsv), and {modules['name'].count():,} have names."
     )
     if modules["name"].count():
-        children: dict[str | None, list[tuple[str, int, str | None]]] = {}
-        for module, parent, size, name in modules.iter_rows():
-            children.setdefault(parent, []).append((module, size, name))
-        say("\n".join(["", *_outline(children, None, SHOWN, "  "), ""]))
+        say("\n".join(["", *_outline(modules), ""]))
     if proposed := tables["functions"]["node"].n_unique():
         say(f"Proposed terms for {proposed:,} nodes that lack them (functions.tsv).")
 
 
-def _outline(
-    children: dict[str | None, list[tuple[str, int, str | None]]],
-    parent: str | None,
-    shown: int,
-    indent: str,
-) -> list[str]:
-    """The largest modules under `parent`, each above its own."""
-    inside, lines = children.get(parent, []) if shown else [], []
-    for module, size, name in inside[:shown]:
-        lines.append(f"{indent}{name or 'unnamed'}  [{module}, {size:,} nodes]")
-        lines += _outline(children, module, shown // 2, indent + "    ")
-    if len(inside) > shown:
-        lines.append(f"{indent}… and {len(inside) - shown:,} more")
-    return lines
+def _outline(modules: "pl.DataFrame") -> Iterator[str]:
+    """The largest top modules, each above its largest children."""
+    top = modules.filter(modules["parent"].is_null())
+    yield f"{'module':>7} {'nodes':>7}  name"
+    for parent in top.head(SHOWN).iter_rows():
+        children = modules.filter(parent=parent[0]).head(CHILDREN_SHOWN).rows()
+        for module, inside, size, name in (parent, *children):
+            yield f"{module:>7} {size:>7,}  {'    ' if inside else ''}{name or '(no name)'}"
+    if len(top) > SHOWN:
+        yield f"{'':17}and {len(top) - SHOWN:,} smaller top modules (modules.tsv)"

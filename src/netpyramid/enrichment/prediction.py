@@ -24,6 +24,8 @@ RELAYED = 2
 DOUBT = 3
 """Votes for each term's share of the network, which keep one neighbour from being proof."""
 MOST_NEIGHBOURS = 30
+LEAST_FOLD = 1.5
+"""An ontology's term is no news unless its confidence is this many times its share."""
 
 _CHUNK = 500
 _PROPOSAL = {"node": pl.Int64, "term": pl.Int64, "confidence": pl.Float64}
@@ -109,10 +111,10 @@ def _confidences(votes: Any, members: Any, has: Any) -> Iterator[pl.DataFrame]:
 
 def _best(scores: pl.DataFrame, shares: Floats, nested: bool) -> pl.DataFrame:
     confidence = pl.col("confidence")
-    gain = confidence * (confidence / shares[scores["term"].to_numpy()]).log()
+    fold = confidence / shares[scores["term"].to_numpy()]
     return (
-        scores.with_columns(gain=gain if nested else confidence)
-        .filter(pl.col("gain") > 0, ~pl.col("grouping"))
+        scores.with_columns(gain=confidence * fold.log() if nested else confidence)
+        .filter((fold >= LEAST_FOLD) | (not nested), ~pl.col("grouping"))
         .filter(pl.col("gain") == pl.max("gain").over("node"))
         .sort("depth", "term", descending=[True, False])
         .unique("node", keep="first")

@@ -1,10 +1,14 @@
 import gzip
 import hashlib
+import io
 
+import fastobo
+import polars as pl
 import pytest
 
 from netpyramid import InputError
 from netpyramid.io import read_annotations, read_go
+from netpyramid.io.annotations.obo import read_obo
 from tests.annotated import OBO, gaf_row, write
 
 
@@ -104,3 +108,19 @@ def test_bad_input_names_its_cause(terms_of, rows, options, message):
 def test_an_ontology_is_not_taken_for_annotations(tmp_path):
     with pytest.raises(InputError, match="--ontology"):
         read_annotations(write(tmp_path, "go.obo", OBO))
+
+
+def test_a_real_ontology_reads_as_fastobo_reads_it(data):
+    raw = gzip.decompress((data / "yeast/goslim_yeast.obo.gz").read_bytes())
+    names, edges = {}, set()
+    for frame in fastobo.load(io.BytesIO(raw)):
+        for clause in frame if isinstance(frame, fastobo.term.TermFrame) else ():
+            tag = clause.raw_tag()
+            if tag == "name":
+                names[str(frame.id)] = clause.name
+            elif tag == "is_a" or (tag == "relationship" and str(clause.typedef) == "part_of"):
+                edges.add((str(frame.id), str(clause.term)))
+    ontology = read_obo(pl.Series(raw.decode().split("\n")), "slim", regulates=False)
+    assert dict(ontology.terms["term", "name"].rows()) == names
+    ends = (ontology.terms["term"][side] for side in ontology.parents.nonzero())
+    assert set(zip(*ends, strict=True)) == edges

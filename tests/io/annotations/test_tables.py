@@ -48,6 +48,7 @@ def test_numbered_groups_are_terms_but_a_network_is_refused(tmp_path):
         ("0", "1"),
         ("1", "1"),
     ]
+    assert read_annotations(labels).catalogues[0].terms["name"].to_list() == ["group 0", "group 1"]
     with pytest.raises(InputError, match="looks like a network"):
         read_annotations(write(tmp_path, "links.txt", "a1 b2", "b2 c3", "a1 d4"), nodes=NODES)
 

@@ -37,7 +37,7 @@ def read_obo(lines: pl.Series, name: str, *, regulates: bool) -> Ontology:
         return tags.filter(tag=tag).select("term", pl.col("value").alias(tag))
 
     obsolete = values("is_obsolete").filter(is_obsolete="true")["term"]
-    # GO marks the terms that only group others, such as "organelle part".
+    # GO marks the terms that only group others as not for annotation.
     grouping = values("subset").filter(pl.col("subset").str.contains("^gocheck_do_not"))["term"]
     terms = (
         values("id")

@@ -43,6 +43,9 @@ def pair_rows(table: Table, columns: Sequence[str | int] | None, known: pl.Serie
     )
     if _holds_go_ids(rows["term"]):
         rows = rows.with_columns(pl.col("term").str.extract_all(_GO_ID)).explode("term")
+    if not names and is_numeric(rows["term"].drop_nulls()[:99]):
+        heading = table.columns[term] if table.has_header else "group"
+        rows = rows.with_columns(name=f"{heading} " + pl.col("term"))
     missing = pl.col("term").str.to_lowercase().is_in(MISSING)
     if len(blanks := rows.filter(missing)["term"]):
         log.info(f"Took {blanks[0]!r} in {table.name} for no term ({len(blanks):,} rows).")
