@@ -70,6 +70,18 @@ def test_modular_pyramids_follow_the_paper(seed, monkeypatch):
     assert_follows_the_paper(modular(seed), [0, 0, -2, -0.1, 0.5][seed % 5])
 
 
+def test_pairs_without_a_link_can_be_in_the_backbone():
+    unlinked = 0
+    for seed in range(1, 120, 2):
+        network = modular(seed)
+        links = dense(network) + dense(network).T
+        forest = paper.backbone(paper.z_filter(paper.proximity(dense(network)), -2))
+        if any(links[i, j] == 0 for _, i, j in forest):
+            unlinked += 1
+            assert_follows_the_paper(network, -2)
+    assert unlinked >= 3
+
+
 def test_karate_club_has_four_modules_within_two():
     network = Network.from_links(*zip(*nx.karate_club_graph().edges, strict=True))
     assert repr(build(network, "pyramabs")) == "<Pyramid: 34 nodes, modules by level 4, 2>"

@@ -6,7 +6,8 @@ import numpy as np
 
 from netpyramid._arrays import Floats, Ints
 from netpyramid._jit import kernel
-from netpyramid._kernels.proximity import Filtered, Sums, unlinked_row
+from netpyramid._kernels.prefetch import prefetch
+from netpyramid._kernels.proximity import AHEAD, Filtered, Sums, prefetch_row, unlinked_row
 
 # Sums closer than this are equal, so that rounding errors decide nothing.
 TOLERANCE = 1e-9
@@ -41,7 +42,7 @@ class Cuts(NamedTuple):
     rival: Floats
     """Per module, at least its proximity to or from any one other module."""
     tried: Ints
-    """Per link, when it was last tried; `CUT` once it is cut."""
+    """Per link, when it was last tried; or `UNTRIED`, `CUT`, or `NEVER` if a side is one node."""
     blocker: Ints
     """Per link, the module that outweighed one of its sides."""
     sides: Ints
@@ -52,7 +53,7 @@ class Cuts(NamedTuple):
     """Scratch: the link by which each node was reached."""
 
 
-CUT = -2
+UNTRIED, CUT, NEVER = -1, -2, -3
 VISITED, FOUND, VOLUME = range(3)
 
 
@@ -87,11 +88,11 @@ def offer_unlinked(network: Filtered, tree: Ints, active: Ints, offers: Offers, 
     for i in active:
         own, heaviest = int(tree[i]), 0.0
         for slot in range(unlinked_row(network, i, row)):
-            j = row.slots[slot]
+            j = np.int64(row.slots[slot])
             proximity = (row.forward[j] + row.backward[j]) / 2
             row.forward[j] = row.backward[j] = 0.0
             if proximity > 0 and tree[j] != own:
-                weight = _offer(offers, own, min(i, j) * n + max(i, j), proximity)
+                weight = _offer(offers, own, int(min(i, j) * n + max(i, j)), proximity)
                 heaviest = max(heaviest, weight)
         network.ceiling[i] = heaviest
 
@@ -106,6 +107,8 @@ def _walk(indptr: Ints, forest: Forest, cuts: Cuts, side: int, limit: float) -> 
         for p in range(forest.indptr[i], forest.indptr[i + 1]):
             if forest.link[p] != cuts.reached_by[i] and cuts.tried[forest.link[p]] != CUT:
                 j = nodes[progress[FOUND]] = forest.indices[p]
+                prefetch(forest.indices, forest.indptr[j])
+                prefetch(forest.link, forest.indptr[j])
                 cuts.reached_by[j] = forest.link[p]
                 progress[FOUND] += 1
                 progress[VOLUME] += indptr[j + 1] - indptr[j]
@@ -134,12 +137,17 @@ def _weigh(
 
     Returns a module that it does not beat, or -1; a lower bound on the inside; an upper bound on
     the strongest rival; an upper bound on the inside plus both directions with `sibling`; and
-    the work done. Unlinked pairs are only computed if their bounds leave the answer open.
+    the work done. Unlinked pairs are computed only while their bounds leave the answer open.
     """
     indptr, indices = network.links.indptr, network.links.indices
     own, count, work = module[nodes[0]], 0, 0
     slack_out = slack_in = 0.0
-    for i in nodes:
+    asked = 0
+    for position, i in enumerate(nodes):
+        while asked < min(position + AHEAD, len(nodes)):
+            prefetch_row(indptr, indices, network.forward, nodes[asked])
+            prefetch_row(indptr, indices, network.backward, nodes[asked])
+            asked += 1
         slack_out += network.unlinked_out[i]
         slack_in += network.unlinked_in[i]
         work += indptr[i + 1] - indptr[i]
@@ -149,30 +157,34 @@ def _weigh(
             count += (sums.forward[m] + sums.backward[m] == 0) & (leaving + entering > 0)
             sums.forward[m] += leaving
             sums.backward[m] += entering
-    while True:
-        inside, rival, blocker = sums.forward[own], 0.0, sibling
-        for slot in range(count):
-            m = sums.slots[slot]
+    rival, blocker = 0.0, sibling
+    for slot in range(count):
+        m = sums.slots[slot]
+        if m != own and max(sums.forward[m], sums.backward[m]) > rival:
+            rival, blocker = max(sums.forward[m], sums.backward[m]), m
+    for i in nodes:
+        wins = sums.forward[own] > (rival + max(slack_out, slack_in)) * (1 + 2 * TOLERANCE)
+        if wins or sums.forward[own] + slack_out <= rival:
+            break
+        if network.unlinked_out[i] + network.unlinked_in[i] == 0:
+            continue
+        slack_out = max(slack_out - network.unlinked_out[i], 0.0)
+        slack_in = max(slack_in - network.unlinked_in[i], 0.0)
+        partners = unlinked_row(network, i, row)
+        work += partners
+        for slot in range(partners):
+            j = row.slots[slot]
+            m = sums.slots[count] = module[j]
+            leaving, entering = row.forward[j], row.backward[j]
+            row.forward[j] = row.backward[j] = 0.0
+            count += (sums.forward[m] + sums.backward[m] == 0) & (leaving + entering > 0)
+            sums.forward[m] += leaving
+            sums.backward[m] += entering
             if m != own and max(sums.forward[m], sums.backward[m]) > rival:
                 rival, blocker = max(sums.forward[m], sums.backward[m]), m
-        most = rival + max(slack_out, slack_in)
-        if inside > most * (1 + TOLERANCE):
-            blocker = -1
-            break
-        if inside + min(slack_out, slack_in) <= rival * (1 + TOLERANCE) or most == rival:
-            break
-        slack_out = slack_in = 0.0
-        for i in nodes:
-            partners = unlinked_row(network, i, row)
-            work += partners
-            for slot in range(partners):
-                j = row.slots[slot]
-                m = sums.slots[count] = module[j]
-                leaving, entering = row.forward[j], row.backward[j]
-                row.forward[j] = row.backward[j] = 0.0
-                count += (sums.forward[m] + sums.backward[m] == 0) & (leaving + entering > 0)
-                sums.forward[m] += leaving
-                sums.backward[m] += entering
+    inside, most = sums.forward[own], rival + max(slack_out, slack_in)
+    if inside > most * (1 + TOLERANCE):
+        blocker = -1
     taken = inside + sums.forward[sibling] + sums.backward[sibling] + slack_out + slack_in
     for slot in range(count):
         sums.forward[sums.slots[slot]] = sums.backward[sums.slots[slot]] = 0.0
@@ -197,14 +209,17 @@ def try_cuts(
     for link in range(start, len(forest.source)):
         if budget < 0:
             return link, modules
+        if cuts.tried[link] < UNTRIED:
+            continue
         old, new = int(cuts.module[forest.source[link]]), modules
         last_change = max(cuts.changed[old], cuts.changed[cuts.blocker[link]])
-        if cuts.tried[link] == CUT or cuts.tried[link] >= last_change:
+        if cuts.tried[link] >= last_change:
             continue
         cuts.tried[link] = modules
         side = _lighter_side(network.links.indptr, forest, cuts, link)
         light = cuts.sides[side, : cuts.progress[side, FOUND]]
         if len(light) == 1:
+            cuts.tried[link] = NEVER
             continue
         for i in light:
             cuts.module[i] = new

@@ -3,9 +3,17 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from netpyramid._arrays import Floats, Ints
 from netpyramid._jit import kernel
+from netpyramid._kernels.prefetch import prefetch
+
+SUM, LARGEST = range(2)
+AHEAD = 4
+"""How many rows in advance to prefetch."""
+Slots = NDArray[np.uint32]
+"""Unsigned, like some loop counters here, which spares Numba's test for a negative index."""
 
 
 class TwoWay(NamedTuple):
@@ -40,68 +48,98 @@ class Sums(NamedTuple):
 
     forward: Floats
     backward: Floats
-    slots: Ints
+    slots: Slots
 
 
 def empty_sums(n: int) -> Sums:
-    return Sums(np.zeros(n), np.zeros(n), np.zeros(n + 1, np.int32))
+    return Sums(np.zeros(n), np.zeros(n), np.zeros(n + 1, np.uint32))
 
 
 @kernel
-def link_proximities(links: TwoWay, start: int, stop: int, proximities: Floats) -> float:
-    """Fill in the linked pairs of these rows. Returns the rows' sum over all pairs."""
+def prefetch_row(indptr: Ints, columns: Ints, values: Floats, i: int) -> None:
+    """Rows are visited in no order, and waiting for each would take most of the time."""
+    for p in range(indptr[i], min(indptr[i + 1], indptr[i] + 48), 8):
+        prefetch(columns, p)
+        prefetch(values, p)
+
+
+@kernel
+def _open_row(slots: Slots, steps: float) -> int:
+    """How many slots to list in advance: all, if the row will touch most of them anyway."""
+    count = len(slots) - 1 if steps > 2 * len(slots) else 0
+    for slot in range(count):
+        slots[slot] = slot
+    return count
+
+
+@kernel
+def _add_paths(
+    links: TwoWay, columns: Ints, i: int, scale: float, sums: Floats, slots: Slots, count: int
+) -> int:
+    """Add each two-step path from i to the column of its last link. Returns the slots listed."""
     indptr, indices, weights, _, per_strength = links
-    # Only the slots that will be read are cleared, so the inner loop keeps no list.
-    paths = np.zeros(len(per_strength))
-    total = 0.0
+    for p in range(indptr[i], indptr[i + 1]):
+        prefetch_row(indptr, columns, weights, indices[min(p + AHEAD, len(indices) - 1)])
+        k, first = indices[p], weights[p]
+        if first == 0:
+            continue
+        share = first * per_strength[k] * scale
+        start, stop = np.uint64(indptr[k]), np.uint64(indptr[k + 1])
+        if count == len(sums):
+            for q in range(start, stop):
+                sums[np.uint32(columns[q])] += share * weights[q] * min(first, weights[q])
+        else:
+            for q in range(start, stop):
+                path = share * weights[q] * min(first, weights[q])
+                slots[np.uint64(count)] = column = np.uint32(columns[q])
+                count += (sums[column] == 0) & (path > 0)
+                sums[column] += path
+    return count
+
+
+@kernel
+def node_rows(
+    links: TwoWay,
+    steps: Floats,
+    start: int,
+    stop: int,
+    floor: float,
+    linked: Floats,
+    leaving: Floats,
+    entering: Floats,
+) -> tuple[float, float]:
+    """Compute these rows. Returns the sum of their proximities, and the sum of squares.
+
+    Only linked pairs are kept, in `linked`. Of the others from `floor` up, `leaving` and
+    `entering` get each node's sum and largest.
+    """
+    indptr, indices, weights, _, per_strength = links
+    paths, slots = np.zeros(len(steps)), np.zeros(len(steps) + 1, np.uint32)
+    total = squares = 0.0
     for i in range(start, stop):
-        paths[i] = strength = all_paths = 0.0
+        count = _add_paths(links, indices, i, 1.0, paths, slots, _open_row(slots, steps[i]))
+        strength = 0.0
         for p in range(indptr[i], indptr[i + 1]):
-            paths[indices[p]] = 0.0
             strength += weights[p]
         for p in range(indptr[i], indptr[i + 1]):
-            k, first = indices[p], weights[p]
-            if first > 0:
-                share, through_k = first * per_strength[k], 0.0
-                for q in range(np.uint64(indptr[k]), np.uint64(indptr[k + 1])):
-                    path = share * weights[q] * min(first, weights[q])
-                    paths[np.uint32(indices[q])] += path
-                    through_k += path
-                all_paths += through_k
-        total += (all_paths - paths[i]) * per_strength[i]
-        for p in range(indptr[i], indptr[i + 1]):
-            path, rest = paths[indices[p]], strength - weights[p]
-            proximities[p] = weights[p] + (path / rest if rest > 0 else 0.0)
-            total += proximities[p] - path * per_strength[i]
-    return total
-
-
-@kernel
-def unlinked_bounds(links: TwoWay, inward: bool) -> tuple[Floats, Floats]:
-    """Per node, upper bounds on the sum and on the largest of its two-step proximities.
-
-    A path is worth share₁ · share₂ · min(weight₁, weight₂). Summing or maximising over the
-    second step before taking the minimum can only raise it, and takes one look at each link.
-    """
-    indptr, indices, forward, backward, per_strength = links
-    weights = backward if inward else forward
-    n = len(per_strength)
-    second = np.zeros((n, 4))
-    for k in range(n):
-        for p in range(indptr[k], indptr[k + 1]):
-            share = weights[p] * per_strength[indices[p] if inward else k]
-            second[k, 0] += share
-            second[k, 1] += share * weights[p]
-            second[k, 2] = max(second[k, 2], share)
-            second[k, 3] = max(second[k, 3], share * weights[p])
-    sums, largest = np.zeros(n), np.zeros(n)
-    for i in range(n):
-        for p in range(indptr[i], indptr[i + 1]):
-            k = indices[p]
-            share = weights[p] * per_strength[k if inward else i]
-            sums[i] += share * min(weights[p] * second[k, 0], second[k, 1])
-            largest[i] += share * min(weights[p] * second[k, 2], second[k, 3])
-    return sums, largest
+            rest = strength - weights[p]
+            linked[p] = weights[p] + (paths[indices[p]] / rest if rest > 0 else 0.0)
+            paths[indices[p]] = 0.0
+            total += linked[p]
+            squares += linked[p] * linked[p]
+        paths[i] = summed = largest = 0.0
+        scale = per_strength[i]
+        for slot in range(count):
+            j = slots[slot]
+            value, paths[j] = paths[j] * scale, 0.0
+            total += value
+            squares += value * value
+            value = value if value >= floor else 0.0
+            summed, largest = summed + value, max(largest, value)
+            entering[j, SUM] += value
+            entering[j, LARGEST] = max(entering[j, LARGEST], value)
+        leaving[i, SUM], leaving[i, LARGEST] = summed, largest
+    return total, squares
 
 
 @kernel
@@ -110,12 +148,15 @@ def unlinked_row(network: Filtered, i: int, row: Sums) -> int:
     indptr, indices, forward, backward, per_strength = network.links
     count = 0
     for p in range(indptr[i], indptr[i + 1]):
-        k = indices[p]
-        for q in range(indptr[k], indptr[k + 1]):
-            j = indices[q]
+        prefetch_row(indptr, indices, forward, indices[p])
+    for p in range(indptr[i], indptr[i + 1]):
+        k, out, back = indices[p], forward[p], backward[p]
+        scale = per_strength[k]
+        for q in range(np.uint64(indptr[k]), np.uint64(indptr[k + 1])):
+            j = np.uint32(indices[q])
             # The same products in the same order from either end, so both ends agree exactly.
-            leaving = forward[p] * forward[q] * min(forward[p], forward[q]) * per_strength[k]
-            entering = backward[p] * backward[q] * min(backward[p], backward[q]) * per_strength[k]
+            leaving = out * forward[q] * min(out, forward[q]) * scale
+            entering = back * backward[q] * min(back, backward[q]) * scale
             row.slots[count] = j
             count += (row.forward[j] + row.backward[j] == 0) & (leaving + entering > 0)
             row.forward[j] += leaving
@@ -134,6 +175,7 @@ def unlinked_row(network: Filtered, i: int, row: Sums) -> int:
 @kernel
 def module_rows(
     links: TwoWay,
+    steps: Floats,
     direct: Floats,
     far_module: Ints,
     starts: Ints,
@@ -150,25 +192,20 @@ def module_rows(
     weights. Returns how many did, and the sum and the sum of squares of all the means.
     """
     indptr, indices, weights, _, per_strength = links
-    sums, slots = np.zeros(len(starts)), np.zeros(len(starts), np.int32)
+    sums, slots = np.zeros(len(steps)), np.zeros(len(steps) + 1, np.uint32)
     written, total, squares = 0, 0.0, 0.0
     for a in range(start, stop):
-        count = np.uint64(0)
+        count = _open_row(slots, steps[a])
         for member in range(starts[a], starts[a + 1]):
             i = members[member]
+            following = members[min(member + 1, len(members) - 1)]
+            prefetch_row(indptr, indices, weights, following)
+            prefetch_row(indptr, far_module, direct, following)
+            count = _add_paths(links, far_module, i, per_strength[i], sums, slots, count)
             for p in range(indptr[i], indptr[i + 1]):
-                k, first = indices[p], weights[p]
-                if first == 0:
-                    continue
                 slots[count] = b = far_module[p]
-                count += np.uint64(sums[b] == 0)
+                count += (sums[b] == 0) & (direct[p] > 0) & (count < len(sums))
                 sums[b] += direct[p]
-                share = first * per_strength[i] * per_strength[k]
-                for q in range(np.uint64(indptr[k]), np.uint64(indptr[k + 1])):
-                    path = share * weights[q] * min(first, weights[q])
-                    slots[count] = c = np.uint32(far_module[q])
-                    count += np.uint64((sums[c] == 0) & (path > 0))
-                    sums[c] += path
         for slot in range(count):
             b = slots[slot]
             mean = sums[b] / ((starts[a + 1] - starts[a]) * (starts[b + 1] - starts[b]))

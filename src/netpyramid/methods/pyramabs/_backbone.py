@@ -1,13 +1,12 @@
 """The maximum spanning forest of a proximity network, and the modules that cutting it gives."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from netpyramid._arrays import Floats, Ints, groups
 from netpyramid._kernels import backbone as kernels
 from netpyramid._kernels.proximity import Filtered, empty_sums
 from netpyramid._run import stage
+from netpyramid.methods._pieces import components
 from netpyramid.methods.pyramabs._proximity import STEPS_PER_CHUNK, chunks
 
 
@@ -38,7 +37,7 @@ def spanning_forest(network: Filtered, steps: Floats) -> tuple[Ints, Ints, Float
                 break
             pairs.append(offers.pair[taken])
             weights.append(offers.weight[taken])
-            tree = _components(len(sizes), tree[pairs[-1] // n], tree[pairs[-1] % n])[tree]
+            tree = components(len(sizes), tree[pairs[-1] // n], tree[pairs[-1] % n])[tree]
     pair, first = np.unique(np.concatenate(pairs), return_index=True)
     weight = np.concatenate(weights)[first]
     order = np.argsort(weight, kind="stable")
@@ -50,13 +49,15 @@ def cut(network: Filtered, sources: Ints, targets: Ints) -> Ints:
     n, links = len(network.ceiling), len(sources)
     indptr, ends = groups(np.concatenate([sources, targets]), n)
     others = np.concatenate([targets, sources])[ends]
-    forest = kernels.Forest(sources, targets, indptr, others, ends % max(links, 1))
+    parts = sources, targets, indptr, others, ends % max(links, 1)
+    forest = kernels.Forest(*(part.astype(np.int32) for part in parts))
+    at_leaf = np.minimum(*np.diff(indptr)[[sources, targets]]) == 1
     cuts = kernels.Cuts(
-        module=_components(n, sources, targets),
+        module=components(n, sources, targets),
         changed=np.zeros(n, np.int32),
         inside=np.zeros(n),
         rival=np.zeros(n),
-        tried=np.full(links, -1, np.int32),
+        tried=np.where(at_leaf, kernels.NEVER, kernels.UNTRIED).astype(np.int32),
         blocker=np.zeros(links, np.int32),
         sides=np.empty((2, n), np.int64),
         progress=np.empty((2, 3), np.int64),
@@ -74,8 +75,3 @@ def cut(network: Filtered, sources: Ints, targets: Ints) -> Ints:
                 )
     first_members = np.unique(cuts.module, return_index=True)[1]
     return np.argsort(np.argsort(first_members)).astype(np.int32)[cuts.module]
-
-
-def _components(n: int, sources: Ints, targets: Ints) -> Ints:
-    graph = sparse.csr_array((np.ones(len(sources)), (sources, targets)), (n, n))
-    return np.asarray(connected_components(graph, directed=False)[1], np.int32)

@@ -10,7 +10,7 @@ from netpyramid._nesting import nest
 from netpyramid.adjacency import Adjacency
 from netpyramid.errors import InputError
 from netpyramid.methods.pyramabs._backbone import cut, spanning_forest
-from netpyramid.methods.pyramabs._proximity import Proximities, largest_weight
+from netpyramid.methods.pyramabs._proximity import Proximities, largest_weight, two_way
 from netpyramid.network import Network
 from netpyramid.pyramid import Links, Pyramid
 
@@ -37,17 +37,16 @@ def pyramabs(
     partitions: list[Ints] = []
     forests: list[_Pairs] = []
     horizontal: list[_Pairs] = []
-    level = Proximities(network.adjacency, unit, network.directed, threads)
+    level = Proximities(two_way(network.adjacency, unit, network.directed), threshold, threads)
     while len(level.linked):
-        filtered = level.filtered(threshold)
-        forests.append(spanning_forest(filtered, level.steps))
-        module = cut(filtered, *forests[-1][:2])
+        forests.append(spanning_forest(level.filtered, level.steps))
+        module = cut(level.filtered, *forests[-1][:2])
         if module.max() + 1 in (1, level.n):
             break
         partitions.append(module[partitions[-1]] if partitions else module)
-        abstract = level.abstracted(module, threshold)
+        abstract = level.abstracted(module)
         horizontal.append(_pairs(abstract, network.directed))
-        level = Proximities(abstract, 1.0, True, threads)
+        level = Proximities(two_way(abstract, 1.0, directed=True), threshold, threads)
     nesting = nest(partitions, n)
     numbers = [np.arange(n, dtype=np.int32), *nesting.module_of]
     own = _links([_NO_PAIRS, *horizontal], numbers, unit, network.directed)

@@ -1,5 +1,6 @@
 """The proximity between nodes and between modules, and its z-filter."""
 
+import threading
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +11,7 @@ from netpyramid import adjacency
 from netpyramid._arrays import Floats, Ints, frozen, groups
 from netpyramid._kernels import proximity as kernels
 from netpyramid._kernels.backbone import TOLERANCE
-from netpyramid._kernels.proximity import Filtered, TwoWay
+from netpyramid._kernels.proximity import LARGEST, SUM, Filtered, TwoWay
 from netpyramid._run import in_parallel, stage, thread_count
 from netpyramid.adjacency import Adjacency
 from netpyramid.network import Network
@@ -33,7 +34,9 @@ def proximity(network: Network, *, threads: int | None = None) -> Any:
            [0.5, 1. , 0. ]])
     """
     unit = largest_weight(network)
-    nodes = Proximities(network.adjacency, unit, network.directed, thread_count(threads))
+    nodes = Proximities(
+        two_way(network.adjacency, unit, network.directed), 0, thread_count(threads)
+    )
     return nodes.between(np.arange(network.n_nodes), 0.0)[0] * unit
 
 
@@ -43,48 +46,53 @@ def largest_weight(network: Network) -> float:
 
 
 class Proximities:
-    """The proximities of one level's network, with its weights divided by `unit`."""
+    """The proximities of one level's network; `filtered` has those that pass the z-filter."""
 
-    def __init__(self, weighted: Adjacency, unit: float, directed: bool, threads: int) -> None:
-        self.links = links = _two_way(weighted, unit, directed)
-        self.n, self.threads = len(links.per_strength), threads
-        degrees = np.diff(links.indptr)
-        self.steps: Floats = self._matrix(np.ones(len(links.indices))) @ (degrees + 1.0)
+    def __init__(self, links: TwoWay, threshold: float, threads: int) -> None:
+        self.links, self.threshold, self.threads = links, threshold, threads
+        self.n = n = len(links.per_strength)
+        self.steps: Floats = self._matrix(np.ones(len(links.indices))) @ (np.diff(links.indptr) + 1)
         """Per node, the work of computing its row."""
         self.linked = np.empty(len(links.indices))
+        least = self._least_floor(n, links.forward.sum())
+        leaving, entering, lock = np.zeros((n, 2)), np.zeros((n, 2)), threading.Lock()
         with stage("Proximity", self.steps.sum()) as advance:
 
-            def fill(rows: slice) -> float:
+            def compute(rows: slice) -> tuple[float, float]:
                 advance(self.steps[rows].sum())
-                return kernels.link_proximities(links, rows.start, rows.stop, self.linked)
+                part = np.zeros((n, 2))
+                moments = kernels.node_rows(
+                    links, self.steps, rows.start, rows.stop, least, self.linked, leaving, part
+                )
+                with lock:
+                    entering[:, SUM] += part[:, SUM]
+                    np.maximum(entering[:, LARGEST], part[:, LARGEST], out=entering[:, LARGEST])
+                return moments
 
-            self.total = sum(in_parallel(fill, chunks(self.steps), threads))
-
-    def filtered(self, threshold: float) -> Filtered:
-        """The network of the pairs of nodes whose z-score is at least `threshold`."""
-        squares = self.between(np.arange(self.n), np.inf)[2] if threshold else 0.0
-        floor = _z_floor(self.n, self.total, squares, threshold)
+            total, squares = np.sum(in_parallel(compute, chunks(self.steps), threads), axis=0)
+        floor = _z_floor(n, total, squares, threshold)
+        for bounds in (leaving, entering):
+            bounds *= 1 + TOLERANCE
+            bounds[bounds[:, LARGEST] < floor] = 0
         forward = np.where(self.linked >= floor, self.linked, 0)
-        sums, largest = [], []
-        for inward in (False, True):
-            summed, single = kernels.unlinked_bounds(self.links, inward)
-            passes = (single * (1 + TOLERANCE) >= floor) * (1 + TOLERANCE)
-            sums.append(summed * passes)
-            largest.append(single * passes)
-        backward = self._matrix(forward).tocsc().data
-        ceiling = (largest[0] + largest[1]) / 2
-        return Filtered(self.links, floor, forward, backward, sums[0], sums[1], ceiling)
+        self.filtered = Filtered(
+            links,
+            floor,
+            forward,
+            backward=self._matrix(forward).tocsc().data,
+            unlinked_out=leaving[:, SUM].copy(),
+            unlinked_in=entering[:, SUM].copy(),
+            ceiling=(leaving[:, LARGEST] + entering[:, LARGEST]) / 2,
+        )
 
-    def abstracted(self, module: Ints, threshold: float) -> Adjacency:
+    def abstracted(self, module: Ints) -> Adjacency:
         """The z-filtered network of the mean proximities between modules."""
         sizes = np.bincount(module)
-        # Links alone give less than the true mean, so nothing under their mean need be stored.
         share = 1 / sizes[module]
         crossing = np.repeat(module, np.diff(self.links.indptr)) != module[self.links.indices]
         of_links = share @ (self._matrix(self.linked * crossing) @ share)
-        least = _z_floor(len(sizes), of_links, 0, 0) if threshold >= 0 else 0.0
-        means, total, squares = self.between(module, least)
-        means.data[means.data < _z_floor(len(sizes), total, squares, threshold)] = 0
+        means, total, squares = self.between(module, self._least_floor(len(sizes), of_links))
+        means.data[means.data < _z_floor(len(sizes), total, squares, self.threshold)] = 0
         means.eliminate_zeros()
         return adjacency.from_matrix(means)
 
@@ -92,7 +100,7 @@ class Proximities:
         """The mean proximities between modules from `floor` up; the sum and squares of all."""
         links, count = self.links, int(module.max(initial=-1)) + 1
         starts, members = groups(module, count)
-        far_module = module.astype(np.int32)[links.indices]
+        far_module = frozen(module.astype(np.int32)[links.indices])
         # A linked pair's paths are divided by W − A, not W; this is the difference, plus A.
         shares = links.forward * np.repeat(links.per_strength, np.diff(links.indptr))
         direct = links.forward + (self.linked - links.forward) * shares
@@ -104,7 +112,16 @@ class Proximities:
                 room = int(np.minimum(steps[rows], count).sum())
                 kept = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room)
                 written, *moments = kernels.module_rows(
-                    links, direct, far_module, starts, members, rows.start, rows.stop, floor, kept
+                    links,
+                    steps,
+                    direct,
+                    far_module,
+                    starts,
+                    members,
+                    rows.start,
+                    rows.stop,
+                    floor,
+                    kept,
                 )
                 return *(column[:written].copy() for column in kept), *moments
 
@@ -113,17 +130,24 @@ class Proximities:
         matrix = sparse.csr_array((means, (sources, targets)), (count, count))
         return matrix, sum(parts[3]), sum(parts[4])
 
+    def _least_floor(self, n: int, part_of_total: float) -> float:
+        """What the z-filter is sure to drop, known before the true mean is."""
+        return _z_floor(n, part_of_total, 0, 0) * (1 - TOLERANCE) if self.threshold >= 0 else 0.0
+
     def _matrix(self, values: Floats) -> Any:
         return adjacency.to_matrix(Adjacency(self.links.indptr, self.links.indices, values))
 
 
 def chunks(steps: Floats) -> list[slice]:
     """Runs of rows with about equal work. They ignore the thread count, and so do sums."""
-    edges = np.flatnonzero(np.diff(np.cumsum(steps) // STEPS_PER_CHUNK)) + 1
+    # A chunk sets up arrays as long as `steps`, which must stay a small part of its work.
+    size = STEPS_PER_CHUNK * max(1, len(steps) // 100_000)
+    edges = np.flatnonzero(np.diff(np.cumsum(steps) // size)) + 1
     return [slice(start, stop) for start, stop in pairwise([0, *edges.tolist(), len(steps)])]
 
 
-def _two_way(weighted: Adjacency, unit: float, directed: bool) -> TwoWay:
+def two_way(weighted: Adjacency, unit: float, directed: bool) -> TwoWay:
+    """The links as the kernels take them, with weights divided by `unit`."""
     forward = backward = np.maximum(weighted.weights / unit, 1e-60)
     matrix = adjacency.to_matrix(weighted._replace(weights=forward))
     strengths = matrix.sum(axis=1)

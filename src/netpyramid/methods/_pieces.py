@@ -1,0 +1,19 @@
+"""Connected pieces of a network."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from netpyramid._arrays import Ints
+
+
+def components(n: int, sources: Ints, targets: Ints) -> Ints:
+    """Each of n nodes' connected component, numbered from 0."""
+    graph = sparse.csr_array((np.ones(len(sources)), (sources, targets)), (n, n))
+    return np.asarray(connected_components(graph, directed=False)[1], np.int32)
+
+
+def connected_pieces(labels: Ints, sources: Ints, targets: Ints) -> Ints:
+    """New labels, under which each group has fallen into its connected pieces."""
+    inside = np.flatnonzero(labels[sources] == labels[targets])
+    return components(len(labels), sources[inside], targets[inside])
