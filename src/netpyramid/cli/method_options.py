@@ -27,6 +27,10 @@ class MethodOptions:
     min_size: Annotated[int | None, _option("strata: the smallest module to keep.")] = None
     max_size: Annotated[int | None, _option("strata: the largest module to keep.")] = None
     threshold: Annotated[float | None, _option("pyramabs: the z-score cut (default 0).")] = None
+    diffusion: Annotated[float | None, _option("ivd: how far to diffuse (the paper's a).")] = None
+    step: Annotated[float | None, _option("ivd: sample links, with moves of this size.")] = None
+    map_side: Annotated[int | None, _option("ivd: units along each side of the map.")] = None
+    share: Annotated[float | None, _option("p-cliques: the share p (default 0.5).")] = None
 
     def chosen(self, fdr: float | None = None) -> dict[str, Any]:
         """The options to pass on. `fdr` is for enrichment too, so any method tolerates it."""
