@@ -197,7 +197,7 @@ def test_a_large_result_says_what_it_leaves_out_and_every_node_can_be_reached(ex
     expect(page.locator("#panel")).to_contain_text("100 of the 999 links between modules")
     page.keyboard.press("m")
     assert listed(search(page, "1999"), "Linked to") == [["1998"]]
-    assert trail(page)[1:] == ["850 smaller modules", "140 modules", "M1000"]
+    assert trail(page)[1:] == ["850 smaller modules", "142 modules", "M1000"]
 
 
 def test_the_notebook_view_runs_in_its_frame(visit, tmp_path):

@@ -7,14 +7,14 @@ import polars as pl
 from scipy import sparse
 
 from netpyramid import adjacency
-from netpyramid._arrays import Ints
+from netpyramid._arrays import Bools, Ints
 from netpyramid.io.exports.columns import with_attached
 from netpyramid.io.methods_paragraph import methods_text
 from netpyramid.plot.order import TreeOrder, tree_order
 from netpyramid.pyramid import Links, Pyramid
 
 MAX_LINKS = 1_500_000
-MAX_MODULE_LINKS = 200_000
+MAX_MODULE_LINKS = 300_000
 MAX_TERM_ROWS = 100_000
 
 
@@ -24,7 +24,7 @@ def contents(pyramid: Pyramid) -> dict[str, Any]:
     omissions: list[str] = []
     nodes = with_attached(network.names.gather(order.nodes).to_frame(), pyramid, "symbols")
     modules = with_attached(pyramid.modules(), pyramid, "stability").fill_nan(None)
-    overlaps = pyramid.overlapping
+    overlaps, backbone = pyramid.overlapping, pyramid.backbone_links
     return {
         "levels": pyramid.n_levels,
         "linkCount": network.n_links,
@@ -46,7 +46,7 @@ def contents(pyramid: Pyramid) -> dict[str, Any]:
         "overlaps": overlaps and overlaps._replace(node=order.places[overlaps.node])._asdict(),
         "links": _node_links(pyramid, order, omissions),
         "moduleLinks": _module_links(pyramid, omissions),
-        "backbone": pyramid.backbone_links and _above_nodes(pyramid.backbone_links)._asdict(),
+        "backbone": backbone and _rows(backbone, backbone.level > 0)._asdict(),
         "enrichment": _enrichment(pyramid, omissions),
         "omissions": omissions,
     }
@@ -82,23 +82,29 @@ def _node_links(pyramid: Pyramid, order: TreeOrder, omissions: list[str]) -> dic
 
 def _module_links(pyramid: Pyramid, omissions: list[str]) -> dict[str, Any] | None:
     """The horizontal links, unless the page can add them up from the links between nodes."""
-    if pyramid.own_links is None and pyramid.network.n_links <= MAX_LINKS:
-        return None
-    links = pyramid.links()
-    if len(links) > MAX_MODULE_LINKS:
-        found = len(links)
-        rank = pl.col("weight").rank("ordinal", descending=True).over("level")
-        links = links.sort(rank, "level").head(MAX_MODULE_LINKS)
+    links = pyramid.own_links
+    if links is None:
+        if pyramid.network.n_links <= MAX_LINKS:
+            return None
+        table = pyramid.links()
+        ends = _module_numbers(table["source"]), _module_numbers(table["target"])
+        links = Links(table["level"].to_numpy(), *ends, table["weight"].to_numpy())
+    links = _rows(links, links.level > 0)
+    if len(links.weight) > MAX_MODULE_LINKS:
         omissions.append(
-            f"This page holds {len(links):,} of the {found:,} links between modules: "
-            "the strongest of each level. links.tsv has them all."
+            f"This page holds {MAX_MODULE_LINKS:,} of the {len(links.weight):,} links between "
+            "modules: the strongest of each module. links.tsv has them all."
         )
-    ends = {end: _module_numbers(links[end]) for end in ("source", "target")}
-    return {"level": links["level"].to_numpy(), **ends, "weight": links["weight"].to_numpy()}
+        strongest = np.zeros(pyramid.n_modules)
+        np.maximum.at(strongest, links.source, links.weight)
+        np.maximum.at(strongest, links.target, links.weight)
+        shares = links.weight / np.minimum(strongest[links.source], strongest[links.target])
+        links = _rows(links, np.argpartition(-shares, MAX_MODULE_LINKS)[:MAX_MODULE_LINKS])
+    return links._asdict()
 
 
-def _above_nodes(links: Links) -> Links:
-    return Links._make(column[links.level > 0] for column in links)
+def _rows(links: Links, chosen: Ints | Bools) -> Links:
+    return Links._make(column[chosen] for column in links)
 
 
 def _enrichment(pyramid: Pyramid, omissions: list[str]) -> dict[str, Any] | None:

@@ -133,7 +133,7 @@ function mapLinks({ item, r }, spots, state) {
   const links = every.slice(0, inFocus ? MOST_MAP_LINKS : Math.min(r * 2, 400));
   const crowding = Math.min(1, Math.sqrt((1.5 * spots.length) / links.length));
   const shapes = linkPaths(`links ${item.key}`, links, spots, {
-    widest: inFocus ? 6 * crowding : Math.min(r / 40, 2),
+    widest: inFocus ? (spots[0].item.kind === "node" ? 3.6 : 6) * crowding : Math.min(r / 50, 2),
     opacity: inFocus ? 0.7 * Math.sqrt(crowding) : holds(state.focus, item) ? 0.4 : 0.12,
   });
   const chosen = spots.findIndex((spot) => spot.item === state.selected);

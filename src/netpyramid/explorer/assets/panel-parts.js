@@ -26,11 +26,11 @@ export function figures(pairs) {
 export function row({ label, colour, value, detail, onclick }) {
   const dot = colour && element("span", { className: "dot", style: `background: ${colour}` });
   const cells = [
-    element("span", { className: "what" }, dot, label),
+    element("span", {}, dot, label),
     element("span", { className: "muted" }, value),
     detail && element("small", { className: "what" }, detail),
   ];
-  return button(cells, onclick, { className: "row", title: label });
+  return button(cells, onclick, { className: "row" });
 }
 
 // A section that shows the first entries and more on request. Nothing if there are none.

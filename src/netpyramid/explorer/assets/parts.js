@@ -45,11 +45,10 @@ function headAndRest(crowd, first, end, restNoun) {
 function pages(crowd, first, end) {
   if (end - first <= crowd.most) return d3.range(first, end).map(crowd.at);
   const count = Math.min(Math.ceil((end - first) / crowd.most), 30);
-  const step = Math.ceil((end - first) / count);
-  return d3.range(first, end, step).map((from) => {
-    const to = Math.min(from + step, end);
-    return group(crowd, from, to, counted(to - from, crowd.noun), () => pages(crowd, from, to));
-  });
+  const cuts = d3.quantize(d3.interpolateRound(first, end), count + 1);
+  return d3.pairs(cuts, (from, to) =>
+    group(crowd, from, to, counted(to - from, crowd.noun), () => pages(crowd, from, to)),
+  );
 }
 
 function group(crowd, first, end, label, unfold) {

@@ -174,7 +174,8 @@ export function pyramidCaption({ planes }, state) {
   const thinned = planes.some((plane) => plane.spots.length < plane.total);
   const crowded = planes.some((plane) => planeLinks(plane, state).length > MOST_PLANE_LINKS);
   const omitted = [
-    skipped.length && `${skipped.length > 1 ? "levels" : "level"} ${skipped.join(", ")}`,
+    skipped.length &&
+      `${skipped.length > 1 ? "levels" : "level"} ${skipped.toReversed().join(", ")}`,
     thinned && "smaller modules and less linked nodes (the map has them all)",
     crowded && `links beyond a level's strongest ${whole(MOST_PLANE_LINKS)}`,
   ].filter(Boolean);

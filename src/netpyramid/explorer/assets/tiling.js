@@ -68,7 +68,8 @@ function divide(spots, cell) {
     for (const spot of spots) Object.assign(spot, { cell, x: d3.mean(cell.x), y: d3.mean(cell.y) });
     return;
   }
-  const axis = (cell.x[1] - cell.x[0]) * WIDENING > cell.y[1] - cell.y[0] ? "x" : "y";
+  const widening = WIDENING * (spots.length === 2 ? 2 : 1);
+  const axis = (cell.x[1] - cell.x[0]) * widening > cell.y[1] - cell.y[0] ? "x" : "y";
   const sorted = d3.sort(spots, (spot) => spot[axis]);
   const sums = d3.cumsum(sorted, (spot) => spot.weight);
   const last = d3.minIndex(sums.slice(0, -1), (sum) => Math.abs(sum - sums.at(-1) / 2));
