@@ -29,9 +29,8 @@ def contents(pyramid: Pyramid) -> dict[str, Any]:
         "levels": pyramid.n_levels,
         "linkCount": network.n_links,
         "directed": network.directed,
-        "method": pyramid.provenance.get("method"),
         "methods": methods_text(pyramid),
-        "notes": pyramid.provenance.get("notes", []),
+        "notes": [*network.provenance.get("notes", []), *pyramid.provenance.get("notes", [])],
         "names": nodes["node"].to_list(),
         "symbols": nodes["symbol"].to_list() if "symbol" in nodes else None,
         "modules": {

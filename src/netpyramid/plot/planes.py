@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 CENTRE, WIDEST = 280.0, 222.0
-AREA_PER_MODULE, AREA_PER_NODE = 100, 12
+AREA_PER_MODULE, AREA_PER_NODE = 120, 12
 MOST_LINKS_UP_FROM_NODES = 160
 MOST_EASED = 400
 SMALLEST_REPEATED = 0.02
@@ -149,11 +149,13 @@ def _on_plane(plane: _Plane, places: Floats, radii: Floats) -> Floats:
     """Seen from the side, spots overlap. Ease them apart within the plane."""
     places = places * 0.97 * plane.radii
     if len(places) <= MOST_EASED:
-        padding = min(4, 0.25 * np.sqrt(plane.radii.prod() / max(len(places), 1)))
+        padding = min(7, 0.28 * np.sqrt(plane.radii.prod() / max(len(places), 1)))
         inset = np.maximum(plane.radii - radii[:, None] - [5, 1.5], 0.5)
         for _ in range(30):
             places = push_apart(places, radii + padding)
-            places /= np.maximum(np.hypot(*(places / inset).T), 1)[:, None]
+            across = np.clip(places[:, 0] / inset[:, 0], -0.97, 0.97)
+            depth = inset[:, 1] * np.sqrt(1 - across**2)
+            places = np.column_stack([across * inset[:, 0], np.clip(places[:, 1], -depth, depth)])
     return plane.centre + places
 
 

@@ -42,7 +42,7 @@ def branches(pyramid: Pyramid) -> list[int]:
     found = np.flatnonzero(pyramid.parents < 0)
     while len(found):
         sizes = pyramid.sizes[found[: len(PALETTE)]]
-        most = (0.36 if len(found) > len(PALETTE) else 0.7) * sizes.sum()
+        most = (0.45 if len(found) > len(PALETTE) else 0.7) * sizes.sum()
         children = np.flatnonzero(pyramid.parents == found[0])
         if sizes[0] <= most or not len(children):
             break

@@ -6,7 +6,7 @@ import { partsOf } from "./parts.js";
 
 const ROOT_ASPECT = 1.3;
 const NODE_RADIUS = 0.5;
-const TICKS = 45;
+const TICKS = 40;
 
 // { discs: [{ item, x, y, r }], links, backbone }, worked out on first use.
 export function arrangement(item) {
@@ -29,7 +29,7 @@ function arrange(item) {
 // `r` is drawn, and `room` is kept free for links. A group never outweighs what stands beside it.
 function sized(parts) {
   const shown = d3.sum(parts, (part) => (part.kind === "group" ? 0 : part.size));
-  const gap = 0.05 * Math.sqrt(shown / parts.length) + 0.014 * Math.sqrt(shown);
+  const gap = 0.05 * Math.sqrt(shown / parts.length) + 0.017 * Math.sqrt(shown);
   return parts.map((item) => {
     if (item.kind === "node") return { item, r: NODE_RADIUS, room: NODE_RADIUS + 0.6 + gap / 2 };
     const area = item.kind === "group" && shown ? Math.min(item.size, shown / 8) : item.size;
@@ -63,14 +63,15 @@ function untangle(discs, springs, aspect) {
   const repulsion = d3.forceManyBody().distanceMin(0.3).theta(1.1);
   simulate(discs, aspect, 0.12, {
     springs: springForce(springs, 1),
-    repulsion: repulsion.strength((disc) => -0.22 * disc.room ** 2),
+    repulsion: repulsion.strength((disc) => -0.17 * disc.room ** 2),
   });
 }
 
 function settle(discs, springs, aspect) {
-  const collision = d3.forceCollide((disc) => disc.room).strength(1);
-  simulate(discs, aspect, 0.13, { springs: springForce(springs, 0.1), collision });
-  d3.forceSimulation(discs).stop().velocityDecay(0.5).force("collision", collision).tick(20);
+  const collision = d3.forceCollide((disc) => disc.room).strength(0.6);
+  const gravity = 0.3 / Math.sqrt(discs.length + 4);
+  simulate(discs, aspect, gravity, { springs: springForce(springs, 0.25), collision });
+  d3.forceSimulation(discs).stop().force("collision", collision.strength(1)).tick(15);
 }
 
 function simulate(discs, aspect, gravity, forces) {

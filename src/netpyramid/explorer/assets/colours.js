@@ -6,7 +6,7 @@ import { NEUTRAL, PALETTE_SIZE, paletteColour } from "./theme.js";
 // get their own. It takes less to do so when there are more branches than colours.
 function dominates(branches) {
   const coloured = d3.sum(branches.slice(0, PALETTE_SIZE), (branch) => branch.size);
-  return branches[0]?.size > (branches.length > PALETTE_SIZE ? 0.36 : 0.7) * coloured;
+  return branches[0]?.size > (branches.length > PALETTE_SIZE ? 0.45 : 0.7) * coloured;
 }
 
 // The modules inside `outer` that each give a colour to all they hold, largest first.

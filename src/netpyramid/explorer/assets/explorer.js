@@ -26,6 +26,7 @@ const state = {
   list: undefined,
   marks: undefined,
 };
+const chosenLevels = new Map();
 let pyramid;
 
 const inMap = () => state.view === "map";
@@ -68,14 +69,14 @@ function openIn(view, item, subject = item) {
   const flies = inMap() && view === "map";
   state.view = modules.length ? view : "map";
   state.focus = !inMap() && item.kind === "group" ? item.parent : item;
-  if (!inMap()) stack(levelsThatFit(state.focus, stage.size().height));
+  if (!inMap()) stack();
   resetZoom(flies ? stage.flyTo : stage.jumpTo);
   select(subject);
 }
 
-function stack(levels) {
-  state.levels = levels;
-  pyramid = buildPyramid(state.focus, levels, stage.size());
+function stack() {
+  state.levels = chosenLevels.get(state.focus) ?? levelsThatFit(state.focus, stage.size().height);
+  pyramid = buildPyramid(state.focus, state.levels, stage.size());
 }
 
 function resetZoom(move) {
@@ -132,7 +133,8 @@ function switchTo(view) {
 function toggleLevel(level) {
   const others = state.levels.filter((shown) => shown !== level);
   const levels = others.length < state.levels.length ? others : [...others, level];
-  stack(d3.sort(levels, d3.descending));
+  chosenLevels.set(state.focus, d3.sort(levels, d3.descending));
+  stack();
   refresh();
   byId(`level-${level}`).focus();
 }

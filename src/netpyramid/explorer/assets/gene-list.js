@@ -25,7 +25,7 @@ function namesIn(pasted, separators = [/[\r\n\t]+/, /[,;]+/, /[\s"']+/]) {
   return piece.split(separators[0]).flatMap((part) => namesIn(part, separators.slice(1)));
 }
 
-// { pasted, found, unknown, gatherings: [{ module, hits, q }], marks }
+// { found, unknown, gatherings: [{ module, hits, q }], marks }
 export function locateList(pasted) {
   numbersByName ??= nameIndex();
   const names = [...new Set(namesIn(pasted))];
@@ -37,7 +37,7 @@ export function locateList(pasted) {
   const hitsIn = (item) => before[item.start + item.size] - before[item.start];
   const marks = { share: (item) => hitsIn(item) / item.size, touches: (item) => hitsIn(item) > 0 };
   const gatherings = gather(hitsIn, found.length);
-  return { pasted, found, unknown, gatherings, marks: found.length ? marks : undefined };
+  return { found, unknown, gatherings, marks: found.length ? marks : undefined };
 }
 
 // One-sided hypergeometric tests against all nodes, with Benjamini-Hochberg over all modules.

@@ -3,6 +3,14 @@
 import { pixels } from "./shapes.js";
 
 const LINE_HEIGHT = 1.18;
+// The halo is a second text, since not every drawing program knows `paint-order`.
+const HALO = {
+  fill: "none",
+  stroke: "var(--paper)",
+  "stroke-width": 3,
+  "stroke-opacity": 0.75,
+  "stroke-linejoin": "round",
+};
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = "100px Helvetica, Arial, sans-serif";
 
@@ -10,21 +18,31 @@ export function textWidth(words, size) {
   return (ruler.measureText(words).width * size) / 100;
 }
 
+// Cut after a whole word if there is one that fits.
 export function shortened(words, size, width) {
   if (textWidth(words, size) <= width) return words;
   const letters = [...words.slice(0, 200)];
-  while (letters.length && textWidth(`${letters.join("")}…`, size) > width) letters.pop();
-  return `${letters.join("").trimEnd()}…`;
+  const excess = d3.bisector((count) => textWidth(`${letters.slice(0, count).join("")}…`, size));
+  const count = Math.max(excess.right(d3.range(letters.length), width) - 1, 1);
+  const space = letters.lastIndexOf(" ", count);
+  return `${letters.slice(0, space > count / 2 ? space : count).join("")}…`;
 }
 
 export function wrapped(words, size, width, mostLines) {
   const lines = [];
   for (const word of words.split(" ")) {
     const longer = `${lines.at(-1)} ${word}`;
-    const joins = lines.length && (lines.length === mostLines || textWidth(longer, size) <= width);
+    const mustJoin = lines.length === mostLines || word === "+";
+    const joins = lines.length && (mustJoin || textWidth(longer, size) <= width);
     lines.push(joins ? `${lines.pop()} ${word}` : word);
   }
-  return lines.map((line) => shortened(line, size, Math.max(width * 1.15, size * 10)));
+  const fitted = lines.map((line) => shortened(line, size, Math.max(width * 1.15, size * 8)));
+  // Of a name that lists two functions, the first in full says more than both in part.
+  const [first, second] = words.split(" + ");
+  const isCut = fitted.at(-1) !== lines.at(-1);
+  return isCut && second && second !== "…"
+    ? wrapped(`${first} + …`, size, width, mostLines)
+    : fitted;
 }
 
 export function text(key, words, x, y, { size = 12, fill = "var(--ink)", ...style } = {}) {
@@ -38,9 +56,9 @@ export function text(key, words, x, y, { size = 12, fill = "var(--ink)", ...styl
   };
 }
 
-// Returns place(key, lines, centres): the shapes of a label at the first centre that is free, or
-// none. A line is { words, size, fill }. Labels placed earlier win, and so do the `obstacles`:
-// boxes { x, y, w, h } given by their centre and half their sides.
+// Returns place(key, lines, centres, frame): the shapes of a label at the first centre that is
+// free, or none. A line is { words, size, fill }, and `frame` is a colour. Labels placed earlier
+// win, and so do the `obstacles`: boxes { x, y, w, h } given by their centre and half their sides.
 export function labeller({ width, height }, obstacles = []) {
   const taken = [...obstacles];
   const isFree = (box) =>
@@ -51,36 +69,35 @@ export function labeller({ width, height }, obstacles = []) {
     !taken.some(
       (old) => Math.abs(old.x - box.x) < old.w + box.w && Math.abs(old.y - box.y) < old.h + box.h,
     );
-  return (key, lines, centres) => {
-    const w = d3.max(lines, (line) => textWidth(line.words, line.size)) / 2 + 2;
-    const h = (d3.sum(lines, (line) => line.size) * LINE_HEIGHT) / 2;
+  return (key, lines, centres, frame) => {
+    const w = d3.max(lines, (line) => textWidth(line.words, line.size)) / 2 + (frame ? 9 : 2);
+    const h = (d3.sum(lines, (line) => line.size) * LINE_HEIGHT) / 2 + (frame ? 3 : 0);
     const box = centres(w, h)
       .map(([x, y]) => ({ x, y, w, h }))
       .find(isFree);
     if (!box) return [];
     taken.push(box);
-    return haloed(key, lines, box);
+    const backing = frame ? [plate(key, box, frame)] : centred(`halo ${key}`, lines, box, HALO);
+    return [...backing, ...centred(`label ${key}`, lines, box)];
   };
 }
 
-// The halo is a second text, since drawing programs ignore `paint-order`.
-function haloed(key, lines, box) {
-  const halo = {
-    fill: "none",
-    stroke: "var(--paper)",
-    "stroke-width": 3.2,
-    "stroke-opacity": 0.85,
-    "stroke-linejoin": "round",
-  };
-  return [halo, {}].flatMap((layer, depth) => {
-    let top = box.y - box.h;
-    return lines.map(({ words, ...style }, i) => {
-      top += style.size * LINE_HEIGHT;
-      const y = top - (style.size * LINE_HEIGHT) / 2;
-      const centred = { ...style, ...layer, "text-anchor": "middle" };
-      return text(`label ${key} ${i} ${depth}`, words, box.x, y, centred);
+function centred(key, lines, { x, y }, override) {
+  const bottoms = d3.cumsum(lines, (line) => line.size * LINE_HEIGHT);
+  return lines.map(({ words, ...style }, i) => {
+    const middle = y - bottoms.at(-1) / 2 + bottoms[i] - (style.size * LINE_HEIGHT) / 2;
+    return text(`${key} ${i}`, words, x, middle, {
+      ...style,
+      ...override,
+      "text-anchor": "middle",
     });
   });
+}
+
+function plate(key, { x, y, w, h }, stroke) {
+  const [width, height] = [pixels(2 * w), pixels(2 * h)];
+  const attributes = { x: pixels(x - w), y: pixels(y - h), width, height, rx: 10 };
+  return { tag: "rect", key: `plate ${key}`, attributes, style: { fill: "var(--paper)", stroke } };
 }
 
 // Centres for a label next to a spot: above, below, right, left, then the corners.

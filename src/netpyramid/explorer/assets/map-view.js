@@ -3,14 +3,14 @@
 import { arrangement, boundsOf, placed } from "./arrange.js";
 import { branchesOf, colouring, tint } from "./colours.js";
 import { beside, labeller, shortened, wrapped } from "./labels.js";
-import { holds, hubsOf, isNamed, modules, root } from "./model.js";
+import { data, holds, hubsOf, isNamed, modules, root } from "./model.js";
 import { partsOf, pathTo } from "./parts.js";
 import { circle, linkPaths, rings } from "./shapes.js";
-import { PALETTE_SIZE } from "./theme.js";
+import { NEUTRAL, PALETTE_SIZE, paletteColour } from "./theme.js";
 import { counted, whole } from "./words.js";
 
 const OPENS_AT = 26;
-const NAMES_PARTS_AT = 135;
+const NAMES_PARTS_AT = 112;
 const AREA_PER_PART = 26;
 const LARGEST_NODE = 15;
 const MOST_MAP_LINKS = 3000;
@@ -83,36 +83,38 @@ export function mapScene(state, size, zoom, deadline) {
     return ready;
   };
 
-  const drawInside = (outer, naming) => {
+  // Parts at `depth` 0 are named. Deeper ones are a pale preview behind a name.
+  const drawInside = (outer, depth) => {
     const spots = partSpots(outer);
-    scene.shapes.push(...mapLinks(outer, spots, state));
+    scene.shapes.push(...mapLinks(outer, spots, depth, state));
     for (const spot of spots.filter(onStage)) {
       const around = holds(spot.item, state.focus);
       if (spot.item.kind === "node") spot.r = Math.min(spot.r, LARGEST_NODE);
       if (spot.r < 0.6) continue;
-      const open = opens(spot);
-      scene.shapes.push(circle(spot.item.key, spot, mapStyle(spot, open, state), spot.item));
-      if (spot.item !== state.focus) outlines.push(...rings(spot.item.key, spot, state));
+      const open = (depth === 0 || spot.r > NAMES_PARTS_AT / 2) && opens(spot);
       spot.roomy = open && spot.r > NAMES_PARTS_AT && spot.item.kind === "module";
-      if (!around && (naming || spot.item === state.selected)) named.push(spot);
-      if (open) drawInside(spot, around || (naming && spot.roomy));
+      scene.shapes.push(circle(spot.item.key, spot, mapStyle(spot, open, depth, state), spot.item));
+      if (spot.item !== state.focus) outlines.push(...rings(spot.item.key, spot, state));
+      if (!around && (depth === 0 || spot.item === state.selected)) named.push(spot);
+      if (open) drawInside(spot, around || spot.roomy ? 0 : depth + 1);
     }
   };
 
-  drawInside(zoomed(rootSpot(size), zoom), true);
+  drawInside(zoomed(rootSpot(size), zoom), 0);
   scene.shapes.push(...outlines, ...mapLabels(named, state, size));
   return scene;
 }
 
-function mapStyle({ item, r }, open, { focus, marks }) {
-  const colour = item.kind === "group" ? "var(--neutral)" : mapColour(item);
+function mapStyle({ item, r }, open, depth, { focus, marks }) {
+  const colour =
+    item.kind === "group" ? NEUTRAL : modules.length ? mapColour(item) : paletteColour(0);
   const aside = !holds(focus, item) && !holds(item, focus);
-  const strength = aside || (marks && !marks.touches(item)) ? 0.35 : 1;
+  const strength = aside || (marks && !marks.touches(item)) ? 0.35 : depth ? 0.55 : 1;
   if (item.kind === "node") {
     const width = r > 3 ? 1 : 0;
     return { fill: tint(colour, 100 * strength), stroke: "var(--paper)", "stroke-width": width };
   }
-  const shade = holds(item, focus) ? 5 : open ? 15 : 48;
+  const shade = holds(item, focus) ? 5 : open && !depth ? 13 : depth ? 58 : 36;
   return {
     fill: tint(colour, (item.kind === "group" ? 12 : shade) * strength),
     stroke: tint(colour, 90 * strength),
@@ -127,14 +129,14 @@ function linksInside(item, { allLinks }) {
   return allLinks || !partsOf(item).some((part) => part.kind === "module") ? links : backbone;
 }
 
-function mapLinks({ item, r }, spots, state) {
+function mapLinks({ item, r }, spots, depth, state) {
   const inFocus = item === state.focus;
   const every = linksInside(item, state);
   const links = every.slice(0, inFocus ? MOST_MAP_LINKS : Math.min(r * 2, 400));
   const crowding = Math.min(1, Math.sqrt((1.5 * spots.length) / links.length));
   const shapes = linkPaths(`links ${item.key}`, links, spots, {
     widest: inFocus ? (spots[0].item.kind === "node" ? 3.6 : 6) * crowding : Math.min(r / 50, 2),
-    opacity: inFocus ? 0.7 * Math.sqrt(crowding) : holds(state.focus, item) ? 0.4 : 0.12,
+    opacity: inFocus ? 0.7 * Math.sqrt(crowding) : holds(state.focus, item) && !depth ? 0.45 : 0.14,
   });
   const chosen = spots.findIndex((spot) => spot.item === state.selected);
   if (!inFocus || chosen < 0) return shapes;
@@ -145,6 +147,7 @@ function mapLinks({ item, r }, spots, state) {
 
 function mapLabels(spots, { focus, selected, marks }, size) {
   const place = labeller(size);
+  let nodeLabels = 0; // Small nodes are in a crowd, where only the best linked are named.
   const urgency = ({ item, r }) =>
     r +
     1e6 * (item === selected) +
@@ -157,30 +160,34 @@ function mapLabels(spots, { focus, selected, marks }, size) {
       const fill = holds(focus, item) ? "var(--ink)" : "var(--muted)";
       const wanted = item === selected || (item.kind === "node" && marks?.share(item) > 0);
       if (item.kind === "node") {
-        if (!wanted && (r < 3.5 || !holds(focus, item))) return [];
+        if (!wanted && (r < 3.5 || !holds(focus, item) || nodeLabels++ > 30 + r * r)) return [];
         const points = r > 8 ? 13 : 11;
         const line = { words: shortened(item.label, points, 170), size: points, fill };
         return place(item.key, [line], beside(spot));
       }
-      if (!wanted && r < (isNamed(item) ? 21 : 13)) return [];
-      if (spot.roomy) {
-        const title = { words: shortened(item.label, 15, r * 1.6), size: 15, fill };
-        return place(item.key, [title], () => [
-          [x, y - r],
-          [x, y + r],
-        ]);
-      }
-      return place(item.key, moduleLines(spot, fill), () => [[x, y]]);
+      if (!wanted && r < (data.modules.name ? 18 : 13)) return [];
+      if (spot.roomy) return rimLabel(place, spot, fill, size);
+      const lines = moduleLines(spot, fill);
+      const isCut = lines.some((line) => /\S…$/.test(line.words));
+      return isCut && r < 32 && !wanted ? [] : place(item.key, lines, () => [[x, y]]);
     });
 }
 
+function rimLabel(place, { item, x, y, r }, fill, { height }) {
+  const lines = wrapped(item.label, 13, r * 1.8, 2).map((words) => ({ words, size: 13, fill }));
+  const outwardFirst = y > 0.6 * height ? [1, -1] : [-1, 1];
+  const centres = () => outwardFirst.map((side) => [x, y + side * r]);
+  return place(item.key, lines, centres, tint(mapColour(item), fill === "var(--ink)" ? 90 : 35));
+}
+
 function moduleLines({ item, r }, fill) {
-  const size = r > 90 ? 15 : r > 45 ? 13 : 11;
-  const width = Math.max(r * 1.7, 70);
-  const lines = wrapped(item.label, size, width, 3).map((words) => ({ words, size, fill }));
-  if (item.kind === "group" || r < 36) return lines;
+  const size = r > 75 ? 14 : r > 48 ? 12 : 10.5;
+  const width = Math.max(r * 1.75, 52);
+  const wrapping = wrapped(item.label, size, width, r > 30 ? 4 : 3);
+  const lines = wrapping.map((words) => ({ words, size, fill }));
+  if (item.kind === "group" || r < 20 + 12 * lines.length) return lines;
   const more = isNamed(item) ? counted(item.size, "node") : hubsOf(item).join(", ");
-  return [...lines, { words: shortened(more, 11, width), size: 11, fill: "var(--muted)" }];
+  return [...lines, { words: shortened(more, 10.5, width), size: 10.5, fill: "var(--muted)" }];
 }
 
 export function mapCaption(state) {

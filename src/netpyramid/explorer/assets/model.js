@@ -74,8 +74,8 @@ export function lineage(item) {
 
 // The modules inside `outer` that stand at a level, largest first.
 export function modulesAt(level, outer = root) {
-  const within = (item) => (item.level <= level ? [item] : item.children.flatMap(within));
-  return outer.children.flatMap(within).sort((a, b) => a.index - b.index);
+  const stands = (module) => module.level <= level && level < module.parent.level;
+  return modules.filter((module) => stands(module) && holds(outer, module));
 }
 
 // The module that holds a node at a level, if any does.
@@ -92,10 +92,13 @@ export function isNamed(item) {
 
 // The best-linked members, which say something of a module that has no name.
 export function hubsOf(item) {
-  item.hubs ??= byDegree(memberNumbers(item))
-    .slice(0, 3)
-    .map((number) => nodeItem(number).label);
-  return item.hubs;
+  const { degree } = data.links;
+  let hubs = [];
+  for (let number = item.start; number < item.start + item.size; number++) {
+    if (hubs.length < 3 || degree[number] > degree[hubs[2]])
+      hubs = byDegree([...hubs, number]).slice(0, 3);
+  }
+  return hubs.map((number) => nodeItem(number).label);
 }
 
 // Rows of a table of columns, by the value in one of them.

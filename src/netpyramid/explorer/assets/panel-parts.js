@@ -26,7 +26,7 @@ export function figures(pairs) {
 export function row({ label, colour, value, detail, onclick }) {
   const dot = colour && element("span", { className: "dot", style: `background: ${colour}` });
   const cells = [
-    element("span", {}, dot, label),
+    element("span", { className: "name" }, dot, element("span", {}, label)),
     element("span", { className: "muted" }, value),
     detail && element("small", { className: "what" }, detail),
   ];

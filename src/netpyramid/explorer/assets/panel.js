@@ -90,7 +90,7 @@ function overview(_, actions) {
       !data.enrichment &&
       remark("To name modules by function, give annotations to netpyramid enrich."),
     omissions.length && section("What this page leaves out", paragraphs(omissions)),
-    data.notes.length && folded("Notes", paragraphs(data.notes)),
+    data.notes.length && (modules.length ? folded : section)("Notes", paragraphs(data.notes)),
     folded(
       "Methods",
       paragraphs([data.methods]),
@@ -185,13 +185,23 @@ function termPanel(term, actions) {
   ];
 }
 
+// The panel is made anew at each change, which must not lose what was typed.
+let draft = "";
+
 function listPanel(_, actions, { list }) {
   const box = element("textarea", {
     id: "gene-list",
-    value: list?.pasted ?? "",
+    value: draft,
+    oninput: () => {
+      draft = box.value;
+    },
     ariaLabel: "Names",
     spellcheck: false,
   });
+  const clear = () => {
+    draft = "";
+    actions.locate(draft);
+  };
   return [
     heading("Gene list", "Paste names or symbols, separated by lines, commas or spaces."),
     box,
@@ -199,7 +209,7 @@ function listPanel(_, actions, { list }) {
       "div",
       { className: "actions" },
       button("Locate", () => actions.locate(box.value)),
-      list && button("Clear", () => actions.locate("")),
+      list && button("Clear", clear),
     ),
     list && listResults(list, actions),
   ];

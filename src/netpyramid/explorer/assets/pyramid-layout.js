@@ -7,7 +7,7 @@ import { tile } from "./tiling.js";
 const CAPTION_WIDTH = 112;
 const PLANE_HEIGHT = 135;
 const STEEPEST_TILT = 0.36;
-const AREA_PER_MODULE = 330;
+const AREA_PER_MODULE = 400;
 const AREA_PER_NODE = 62;
 const SMALLEST_MODULE = 2.4;
 const SMALLEST_REPEATED = 0.02;
@@ -44,7 +44,7 @@ export function layPlanes(focus, levels, size) {
     const nodeRadius = Math.min(7, 0.26 * Math.sqrt((plane.rx * plane.ry) / plane.spots.length));
     for (const spot of plane.spots) {
       const r = Math.max(SMALLEST_MODULE, scale * Math.sqrt(spot.item.size));
-      spot.r = plane.level ? r : Math.max(1.4, Math.min(nodeRadius, scale));
+      spot.r = plane.level ? r : Math.max(1.7, Math.min(nodeRadius, scale));
     }
     spread(plane);
   }
@@ -55,7 +55,7 @@ function frames(levels, { width, height }, focus) {
   const widest = Math.max((width - CAPTION_WIDTH - 24) / 2, 60);
   const narrowest = focus === root ? Math.max(0.48, 1 - 0.3 * (levels.length - 1)) : 0.3;
   const shares = levels.map((_, i) => 1 - (1 - narrowest) * (1 - i / (levels.length - 1 || 1)));
-  const tilt = Math.min(STEEPEST_TILT, (0.8 * (height - 30)) / (2 * widest * d3.sum(shares)));
+  const tilt = Math.min(STEEPEST_TILT, (0.76 * (height - 30)) / (2 * widest * d3.sum(shares)));
   const filled = 2 * tilt * widest * d3.sum(shares);
   const gap = Math.min(110, (height - 44 - filled) / (levels.length - 1));
   let top = (height + 16 - filled - gap * (levels.length - 1)) / 2;
@@ -124,11 +124,14 @@ function sizeScale(planes) {
 // Seen from the side, spots overlap. Ease them apart within the plane.
 function spread(plane) {
   for (const spot of plane.spots) {
-    Object.assign(spot, { x: plane.x + spot.u * plane.rx, y: plane.y + spot.v * plane.ry });
+    Object.assign(spot, {
+      x: plane.x + spot.u * 0.97 * plane.rx,
+      y: plane.y + spot.v * 0.95 * plane.ry,
+    });
     Object.assign(spot, { vx: 0, vy: 0 });
   }
   const spare = Math.sqrt((plane.rx * plane.ry) / plane.spots.length);
-  const padding = Math.min(10, spare * (plane.level ? 0.3 : 0.2));
+  const padding = Math.min(16, spare * (plane.level ? 0.3 : 0.2));
   const simulation = d3
     .forceSimulation(plane.spots)
     .stop()
@@ -136,14 +139,16 @@ function spread(plane) {
       "collision",
       d3.forceCollide((spot) => spot.r + padding),
     );
-  for (let tick = 0; tick < (plane.level ? 40 : 12); tick++) {
+  for (let tick = 0; tick < (plane.level ? 40 : 6); tick++) {
     simulation.tick();
     for (const spot of plane.spots) keepInside(spot, plane);
   }
 }
 
+// A spot beyond the rim moves straight back, and so slides along it past its neighbours.
 function keepInside(spot, { x, y, rx, ry }) {
-  const inset = (radius, margin) => Math.max(radius - spot.r - margin, 1);
-  const reach = Math.hypot((spot.x - x) / inset(rx, 10), (spot.y - y) / inset(ry, 3));
-  if (reach > 1) Object.assign(spot, { x: x + (spot.x - x) / reach, y: y + (spot.y - y) / reach });
+  const clamped = (value, limit) => Math.max(-limit, Math.min(limit, value));
+  const [wide, deep] = [Math.max(rx - spot.r - 10, 1), Math.max(ry - spot.r - 2, 1)];
+  spot.x = x + clamped(spot.x - x, 0.99 * wide);
+  spot.y = y + clamped(spot.y - y, deep * Math.sqrt(1 - ((spot.x - x) / wide) ** 2));
 }

@@ -2,7 +2,7 @@
 
 import { branchesOf, colouring, tint } from "./colours.js";
 import { beside, labeller, shortened, text, wrapped } from "./labels.js";
-import { holds, hubsOf, isNamed } from "./model.js";
+import { data, holds, hubsOf, isNamed } from "./model.js";
 import { layPlanes, levelsInside } from "./pyramid-layout.js";
 import { bow, circle, linkPaths, path, pixels, rings, segment } from "./shapes.js";
 import { PALETTE_SIZE, paletteColour } from "./theme.js";
@@ -81,8 +81,8 @@ function horizontalLinks(plane, look) {
   const links = planeLinks(plane, look).slice(0, MOST_PLANE_LINKS);
   const crowding = Math.min(1, Math.sqrt(70 / links.length));
   const style = plane.level
-    ? { widest: 1.2 + 2.6 * crowding, opacity: 0.25 + 0.5 * crowding, route: bow }
-    : { widest: 1.6 * crowding, opacity: 0.1 + 0.55 * crowding };
+    ? { widest: 1.2 + 2.6 * crowding, opacity: 0.3 + 0.5 * crowding, route: bow }
+    : { widest: 1.6 * crowding, opacity: 0.05 + 0.6 * crowding };
   const isLit = (end) => look.isLit(plane.spots[end].item);
   const byLight = d3.group(links, (link) => isLit(link.source) || isLit(link.target));
   return [...byLight].flatMap(([lit, some]) =>
@@ -121,6 +121,7 @@ function spotShape({ level }, spot, { colourOf, isLit }) {
 
 // The key to the colours stands in the corner that the narrow top leaves free.
 function legend({ planes: [top, next], branches, colourOf }, { width }, zoom) {
+  if (!next) return [];
   const left = top.x + Math.max(top.rx, (top.rx + next.rx) / 2 - 20) + 14;
   const room = width - left - 22;
   if (room < 80 || branches.length < 2) return [];
@@ -147,14 +148,16 @@ function pyramidLabels(planes, { isLit, selected }, size, magnification, keyBoxe
   const used = new Set();
   return planes.flatMap((plane) => {
     const lit = plane.spots.filter((spot) => isLit(spot.item) && !used.has(spot.item.label));
-    const few = lit.length <= (plane.level ? 12 : 70) * magnification ** 2;
+    const few =
+      lit.length <= (plane.level ? (data.modules.name ? 12 : 20) : 80) * magnification ** 2;
     let room = few ? lit.length : plane.level && Math.round((plane.rx / 70) * magnification);
+    const telling = few ? lit : lit.filter(({ item }) => isNamed(item) || item === selected);
     return d3
-      .sort(lit, (spot) => spot.item !== selected)
+      .sort(telling, (spot) => spot.item !== selected)
       .flatMap((spot) => {
         const { item } = spot;
         if ((room <= 0 && item !== selected) || used.has(item.label)) return [];
-        const shapes = spotLabel(place, `${plane.level} ${item.key}`, spot);
+        const shapes = spotLabel(place, `${plane.level} ${item.key}`, spot, !few);
         if (shapes.length) {
           used.add(item.label);
           room--;
@@ -164,9 +167,12 @@ function pyramidLabels(planes, { isLit, selected }, size, magnification, keyBoxe
   });
 }
 
-function spotLabel(place, key, spot) {
+function spotLabel(place, key, spot, inCrowd) {
   const lines = wrapped(spot.item.label, 11, 125, 2).map((words) => ({ words, size: 11 }));
-  return place(key, lines, beside(spot));
+  const label = place(key, lines, beside(spot));
+  // In a crowd, an outline tells which spot the name belongs to.
+  const outline = circle(`named ${key}`, spot, { fill: "none", stroke: "var(--ink)" });
+  return label.length && inCrowd ? [outline, ...label] : label;
 }
 
 export function pyramidCaption({ planes }, state) {
@@ -174,8 +180,7 @@ export function pyramidCaption({ planes }, state) {
   const thinned = planes.some((plane) => plane.spots.length < plane.total);
   const crowded = planes.some((plane) => planeLinks(plane, state).length > MOST_PLANE_LINKS);
   const omitted = [
-    skipped.length &&
-      `${skipped.length > 1 ? "levels" : "level"} ${skipped.toReversed().join(", ")}`,
+    skipped.length && counted(skipped.length, "level"),
     thinned && "smaller modules and less linked nodes (the map has them all)",
     crowded && `links beyond a level's strongest ${whole(MOST_PLANE_LINKS)}`,
   ].filter(Boolean);

@@ -58,7 +58,7 @@ export function linkPaths(key, links, spots, style) {
     return path(`${key} ${step}`, d, {
       stroke: colour ?? "var(--link)",
       "stroke-width": pixels(Math.max(0.5, widest * share ** 1.4)),
-      "stroke-opacity": d3.format(".2f")(opacity * (0.4 + 0.6 * share)),
+      "stroke-opacity": d3.format(".2f")(opacity * (0.25 + 0.75 * share)),
     });
   });
 }

@@ -22,6 +22,8 @@ export function tile(planes) {
     if (sketched) sketch(plane, top);
     if (plane.level > 0) {
       for (const holder of holders) divide(below.get(holder) ?? [], holder.cell);
+    } else if (sketched) {
+      stretch(plane.spots);
     }
     holders = plane.spots;
   }
@@ -41,7 +43,7 @@ function scatter(spots, { x, y }, { level }) {
 }
 
 // Linked spots draw together, also across cells, which turns each towards its neighbours.
-function sketch({ spots, links }, top) {
+function sketch({ spots, links, level }, top) {
   const spacing = 1 / Math.sqrt(spots.length);
   const middle = (axis) => (spot) => d3.mean((spot.cell ?? spot.above?.cell ?? top.cell)[axis]);
   const springs = springsFor(spots, links).map(({ source, target }) => ({ source, target }));
@@ -57,9 +59,19 @@ function sketch({ spots, links }, top) {
     .alphaDecay(0.06)
     .force("pull", pull)
     .force("repulsion", repulsion.distanceMax(4 * spacing))
-    .force("x", d3.forceX(middle("x")).strength(0.12))
-    .force("y", d3.forceY(middle("y")).strength(0.12))
+    .force("x", d3.forceX(middle("x")).strength(level ? 0.12 : 0.09))
+    .force("y", d3.forceY(middle("y")).strength(level ? 0.12 : 0.05))
     .tick(50);
+}
+
+function stretch(spots) {
+  for (const axis of ["x", "y"]) {
+    const scale = d3.scaleLinear(
+      d3.extent(spots, (spot) => spot[axis]),
+      [-0.88, 0.88],
+    );
+    for (const spot of spots) spot[axis] = scale(spot[axis]);
+  }
 }
 
 // Halve the spots by weight along the cell's longer side, as they lie, until each has a cell.
