@@ -126,7 +126,10 @@ function mapStyle({ item, r }, open, depth, { focus, marks }) {
 // Links among nodes are the data itself, so the backbone never thins them.
 function linksInside(item, { allLinks }) {
   const { links, backbone } = arrangement(item);
-  return allLinks || !partsOf(item).some((part) => part.kind === "module") ? links : backbone;
+  if (allLinks) return links;
+  const isNode = (end) => partsOf(item)[end].kind === "node";
+  const joinsNodes = (link) => isNode(link.source) && isNode(link.target);
+  return [...backbone.filter((link) => !joinsNodes(link)), ...links.filter(joinsNodes)];
 }
 
 function mapLinks({ item, r }, spots, depth, state) {

@@ -92,6 +92,11 @@ export function isNamed(item) {
 
 // The best-linked members, which say something of a module that has no name.
 export function hubsOf(item) {
+  item.hubs ??= findHubs(item);
+  return item.hubs;
+}
+
+function findHubs(item) {
   const { degree } = data.links;
   let hubs = [];
   for (let number = item.start; number < item.start + item.size; number++) {

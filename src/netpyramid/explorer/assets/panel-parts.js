@@ -42,11 +42,12 @@ export function listing(title, entries, render, { first = 6, className = "" } = 
     const added = entries.slice(list.children.length, list.children.length + count).map(render);
     list.append(...added);
     more.textContent = `Show more (${whole(entries.length - list.children.length)} left)`;
-    more.hidden = list.children.length === entries.length;
+    if (list.children.length === entries.length) more.remove();
     return added[0];
   };
+  const made = section(title, list, more);
   extend(first);
-  return section(title, list, more);
+  return made;
 }
 
 export function nodeChips(title, numbers, go) {
@@ -55,7 +56,7 @@ export function nodeChips(title, numbers, go) {
       className: "chip",
       title: data.names[number],
     });
-  return listing(title, numbers, chip, { first: 40, className: "chips" });
+  return listing(title, numbers, chip, { first: 30, className: "chips" });
 }
 
 // Where the browser denies the clipboard, the text is shown selected instead.

@@ -6,6 +6,7 @@ import { tile } from "./tiling.js";
 
 const CAPTION_WIDTH = 112;
 const PLANE_HEIGHT = 135;
+const APEX_RADIUS = 38;
 const STEEPEST_TILT = 0.36;
 const AREA_PER_MODULE = 400;
 const AREA_PER_NODE = 62;
@@ -26,7 +27,7 @@ export function levelsInside(focus) {
 // As many levels as the height has room for, evenly spread.
 export function levelsThatFit(focus, height) {
   const levels = levelsInside(focus);
-  const room = Math.max(2, Math.floor(height / PLANE_HEIGHT) - 1);
+  const room = Math.max(2, Math.floor(height / PLANE_HEIGHT) - (focus === root ? 1 : 2));
   if (levels.length <= room) return levels;
   return d3.range(room).map((i) => levels[Math.round((i * (levels.length - 1)) / (room - 1))]);
 }
@@ -44,7 +45,7 @@ export function layPlanes(focus, levels, size) {
     const nodeRadius = Math.min(7, 0.26 * Math.sqrt((plane.rx * plane.ry) / plane.spots.length));
     for (const spot of plane.spots) {
       const r = Math.max(SMALLEST_MODULE, scale * Math.sqrt(spot.item.size));
-      spot.r = plane.level ? r : Math.max(1.7, Math.min(nodeRadius, scale));
+      spot.r = plane.level ? r : Math.max(1.7, Math.min(nodeRadius, scale + 1));
     }
     spread(plane);
   }
@@ -53,17 +54,22 @@ export function layPlanes(focus, levels, size) {
 
 function frames(levels, { width, height }, focus) {
   const widest = Math.max((width - CAPTION_WIDTH - 24) / 2, 60);
-  const narrowest = focus === root ? Math.max(0.48, 1 - 0.3 * (levels.length - 1)) : 0.3;
+  const narrowest = focus === root ? Math.max(0.48, 1 - 0.3 * (levels.length - 1)) : 0.28;
   const shares = levels.map((_, i) => 1 - (1 - narrowest) * (1 - i / (levels.length - 1 || 1)));
-  const tilt = Math.min(STEEPEST_TILT, (0.76 * (height - 30)) / (2 * widest * d3.sum(shares)));
-  const filled = 2 * tilt * widest * d3.sum(shares);
+  // A module's own pyramid has the module as its apex: a plane no larger than its one spot.
+  const apex = focus === root ? 0 : Math.min(APEX_RADIUS, height / 16);
+  const widths = widest * d3.sum(shares.slice(apex ? 1 : 0));
+  const tilt = Math.min(STEEPEST_TILT, (0.38 * (height - 30) - apex) / widths);
+  const filled = 2 * (tilt * widths + apex);
   const gap = Math.min(110, (height - 44 - filled) / (levels.length - 1));
   let top = (height + 16 - filled - gap * (levels.length - 1)) / 2;
   return levels.map((level, i) => {
-    const [rx, ry] = [widest * shares[i], widest * shares[i] * tilt];
+    const isApex = level === focus.level;
+    const [rx, ry] = isApex ? [apex, apex] : [widest * shares[i], widest * shares[i] * tilt];
     top += 2 * ry + gap;
     return {
       level,
+      isApex,
       nextLevel: levels[i + 1],
       x: CAPTION_WIDTH + widest,
       y: top - gap - ry,
@@ -114,9 +120,9 @@ function nodesToDraw(focus, upper, room) {
 function sizeScale(planes) {
   const limits = planes
     .filter((plane) => plane.level)
-    .flatMap(({ rx, ry, spots }) => [
-      Math.sqrt((0.3 * rx * ry) / d3.sum(spots, (spot) => spot.item.size)),
-      Math.min(0.7 * ry, 44) / Math.sqrt(spots[0].item.size),
+    .flatMap(({ rx, ry, spots, isApex }) => [
+      Math.sqrt(((isApex ? 1 : 0.3) * rx * ry) / d3.sum(spots, (spot) => spot.item.size)),
+      Math.min(isApex ? ry : 0.7 * ry, 44) / Math.sqrt(spots[0].item.size),
     ]);
   return Math.min(9, ...limits);
 }

@@ -32,7 +32,13 @@ export function pyramidScene(pyramid, state, size, zoom) {
       above: spot.above && move(spot.above),
     })),
   }));
-  const look = { ...state, colourOf: pyramid.colourOf, isLit: lighting(state) };
+  const selected = state.selected === state.focus ? undefined : state.selected;
+  const look = {
+    ...state,
+    selected,
+    colourOf: pyramid.colourOf,
+    isLit: lighting(selected, state.marks),
+  };
   // From the bottom up, so that each plane veils the links that rise to it.
   const shapes = planes
     .toReversed()
@@ -41,7 +47,7 @@ export function pyramidScene(pyramid, state, size, zoom) {
       ...horizontalLinks(plane, look),
       ...verticalLinks(plane, look),
       ...plane.spots.map((spot) => spotShape(plane, spot, look)),
-      ...plane.spots.flatMap((spot) => rings(`${plane.level} ${spot.item.key}`, spot, state)),
+      ...plane.spots.flatMap((spot) => rings(`${plane.level} ${spot.item.key}`, spot, look)),
     ]);
   const key = zoom.k === 1 ? legend(pyramid, size, zoom) : [];
   const keyBoxes = key
@@ -50,13 +56,12 @@ export function pyramidScene(pyramid, state, size, zoom) {
   return { shapes: [...shapes, ...key, ...pyramidLabels(planes, look, size, zoom.k, keyBoxes)] };
 }
 
-function lighting({ selected, focus, marks }) {
-  const chosen = selected?.size && selected !== focus && selected;
-  if (chosen) return (item) => holds(chosen, item) || holds(item, chosen);
+function lighting(selected, marks) {
+  if (selected) return (item) => holds(selected, item) || holds(item, selected);
   return (item) => !marks || marks.touches(item);
 }
 
-function planeShapes({ level, x, y, rx, ry, total, spots }) {
+function planeShapes({ level, x, y, rx, ry, total, spots, isApex }) {
   const attributes = { cx: pixels(x), cy: pixels(y), rx: pixels(rx), ry: pixels(ry) };
   const style = { fill: "var(--surface)", "fill-opacity": 0.72, stroke: "var(--rule)" };
   const all = counted(total, level ? "module" : "node");
@@ -67,7 +72,7 @@ function planeShapes({ level, x, y, rx, ry, total, spots }) {
       ...more,
     });
   return [
-    { tag: "ellipse", key: `plane ${level}`, attributes, style },
+    ...(isApex ? [] : [{ tag: "ellipse", key: `plane ${level}`, attributes, style }]),
     caption(level ? `Level ${level}` : "Network", 0, { size: 13, "font-weight": 700 }),
     ...counts.map((words, i) => caption(words, i + 1, { size: 11.5, fill: "var(--muted)" })),
   ];
@@ -122,7 +127,7 @@ function spotShape({ level }, spot, { colourOf, isLit }) {
 // The key to the colours stands in the corner that the narrow top leaves free.
 function legend({ planes: [top, next], branches, colourOf }, { width }, zoom) {
   if (!next) return [];
-  const left = top.x + Math.max(top.rx, (top.rx + next.rx) / 2 - 20) + 14;
+  const left = top.x + Math.max(top.isApex ? 170 : top.rx, (top.rx + next.rx) / 2 - 20) + 14;
   const room = width - left - 22;
   if (room < 80 || branches.length < 2) return [];
   const first = Math.max(12, top.y - top.ry - 14);
@@ -185,8 +190,8 @@ export function pyramidCaption({ planes }, state) {
     crowded && `links beyond a level's strongest ${whole(MOST_PLANE_LINKS)}`,
   ].filter(Boolean);
   return [
-    "Area shows members; solid links join modules, and dashed links rise to the module above.",
-    "Click a module for details, double-click for its own pyramid.",
     omitted.length && `This view leaves out ${omitted.join("; ")}.`,
+    "Area shows members, and dashed links rise to the module above.",
+    "Click a module for details, double-click for its own pyramid.",
   ];
 }
