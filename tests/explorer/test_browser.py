@@ -38,7 +38,7 @@ def search(page, words):
 def shapes(page, key_start):
     """The shapes on the stage whose key starts so, with their attributes."""
     found = settled(page).eval_on_selector_all(
-        "#stage > *", "all => all.map(({painted: p}) => ({key: p.key, ...p.attributes}))"
+        "#stage > g > *", "all => all.map(({painted: p}) => ({key: p.key, ...p.attributes}))"
     )
     return [shape for shape in found if shape["key"].startswith(key_start)]
 
@@ -159,9 +159,9 @@ def test_names_stay_text_in_the_page_and_the_saved_svg(explore):
         page.get_by_role("button", name="Save SVG").click()
     saved = ElementTree.parse(download.value.path()).getroot()
     tags = {element.tag.split("}")[1] for element in saved.iter()}
-    assert tags == {"svg", "rect", "ellipse", "path", "circle", "text"}
+    assert tags == {"svg", "g", "rect", "ellipse", "path", "circle", "text"}
     assert {"=1+1", "<!--<script>", "a\ufffdb"} <= set(saved.itertext())
-    fills = {element.get("fill") for element in saved}
+    fills = {element.get("fill", "none") for element in saved.iter()}
     assert "#0072b2" in fills
     assert all(fill == "none" or fill.startswith(("#", "rgb(")) for fill in fills)
     for name in AWKWARD[:3]:

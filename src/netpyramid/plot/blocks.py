@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_CELLS = 700
-SIDE, MARGIN, BAND = 350.0, 8.0, 6.0
+SIDE, MARGIN, BAND = 346.0, 6.0, 7.5
 
 
 def matrix(pyramid: Pyramid, *, levels: Iterable[int] | None = None) -> "Figure":

@@ -22,10 +22,10 @@ _BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.4}
 class Names:
     """Remembers the names used and the boxes taken, as rows of centre and half sides."""
 
-    def __init__(self, axes: "Axes", pyramid: Pyramid) -> None:
+    def __init__(self, axes: "Axes", pyramid: Pyramid, taken: Floats) -> None:
         self._axes, self._pyramid = axes, pyramid
         self._used: set[str] = set()
-        self._taken = np.empty((0, 4))
+        self._taken = taken
 
     def add(self, items: Ints, places: Floats, radii: Floats, *, of_nodes: bool) -> None:
         """Name all the items of a plane if they are few, or else its largest named modules."""
@@ -34,6 +34,9 @@ class Names:
             return
         spots = np.column_stack([places, 0.75 * radii, 0.75 * radii])
         self._taken = np.vstack([self._taken, spots[radii > 2.2]])
+        if not few:
+            named = self._pyramid.modules()["name"].is_not_null().to_numpy()[items]
+            items, places, radii = items[named], places[named], radii[named]
         enough = len(self._used) + (len(items) if few else SOME_MODULES)
         for name, place, radius in zip(self._names(items, of_nodes), places, radii, strict=True):
             if name not in self._used and len(self._used) < enough:
@@ -52,7 +55,8 @@ class Names:
         for side in ((0, -1), (0, 1), (1, 0), (-1, 0)):
             centre = place + side * (half + radius + 0.5)
             overlaps = np.abs(self._taken[:, :2] - centre) < self._taken[:, 2:] + half
-            if not overlaps.all(axis=1).any() and centre[0] + half[0] < canvas.WIDTH:
+            on_sheet = (centre > half).all() and centre[0] + half[0] < canvas.WIDTH
+            if on_sheet and not overlaps.all(axis=1).any():
                 break
         else:
             return

@@ -55,7 +55,9 @@ def pyramid(
     planes = _planes(pyramid, [*chosen_levels(pyramid, levels), 0])
     figure, axes = canvas.sheet(planes[-1].centre[1] + planes[-1].radii[1] + 8)
     colours = np.array(branch_colours(pyramid))
-    names = Names(axes, pyramid)
+    captions = [[*(plane.centre - [plane.radii[0] + 35, 0]), 31, 13] for plane in planes]
+    key = _draw_key(axes, pyramid, colours.tolist(), planes[0])
+    names = Names(axes, pyramid, np.array([*captions, *key]))
     scale = _size_scale(pyramid, planes[:-1])
     holders, places = _holders_and_places(pyramid, planes)
     for depth, plane in enumerate(planes):
@@ -74,15 +76,14 @@ def pyramid(
             canvas.lines(axes, *ends, colors=shades[rising], alpha=alpha, **style)
         canvas.discs(axes, here, radii, shades, zorder=z + 3)
         names.add(plane.items, here, radii, of_nodes=not plane.level)
-    _draw_key(axes, pyramid, colours.tolist(), planes[0])
     return figure
 
 
 def _planes(pyramid: Pyramid, levels: list[int]) -> list[_Plane]:
     narrowest = max(0.42, 1 - 0.55 * (len(levels) - 1))
-    tilt, gap = (0.22, 16) if len(levels) > 3 else (0.3, 30)
+    tilt, gap = (0.21, 22) if len(levels) > 3 else (0.3, 30)
     planes: list[_Plane] = []
-    top, first = 12.0, 0
+    top, first = 20.0, 0
     for i, share in enumerate(np.linspace(narrowest, 1, len(levels))):
         radii = WIDEST * share * np.array([1, tilt])
         room = int(np.pi * radii.prod() / (AREA_PER_MODULE if levels[i] else AREA_PER_NODE))
@@ -220,10 +221,13 @@ def _draw_links(
     )
 
 
-def _draw_key(axes: "Axes", pyramid: Pyramid, colours: list[str], top: _Plane) -> None:
-    """The key to the colours stands in the corner that the narrow top leaves free."""
+def _draw_key(axes: "Axes", pyramid: Pyramid, colours: list[str], top: _Plane) -> list[list[float]]:
+    """The key to the colours, in the corner that the narrow top leaves free. Returns its boxes."""
     x = top.centre[0] + top.radii[0] + 24
+    boxes = []
     for row, module in enumerate(branches(pyramid)):
         y = 7 + 7.4 * row
         canvas.discs(axes, np.array([[x, y]]), np.array([2.4]), colours[module], zorder=1000)
         canvas.label(axes, x + 5, y, title(pyramid, module), longest=33, size=5.8)
+        boxes.append([x + 100, y, 105, 4])
+    return boxes

@@ -11,11 +11,13 @@ const HALO = {
   "stroke-opacity": 0.75,
   "stroke-linejoin": "round",
 };
+const widths = new Map();
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = "100px Helvetica, Arial, sans-serif";
 
-export function textWidth(words, size) {
-  return (ruler.measureText(words).width * size) / 100;
+function textWidth(words, size) {
+  if (!widths.has(words)) widths.set(words, ruler.measureText(words).width / 100);
+  return widths.get(words) * size;
 }
 
 // Cut after a whole word if there is one that fits.

@@ -102,7 +102,7 @@ export function spanningForest(count, strongestFirst) {
 export function closestModules(module) {
   const sums = new Map();
   const add = (other, weight) => {
-    if (other && other !== module) sums.set(other, (sums.get(other) ?? 0) + weight);
+    if (other) sums.set(other, (sums.get(other) ?? 0) + weight);
   };
   if (data.moduleLinks) {
     const { source, target, weight } = data.moduleLinks;
@@ -111,7 +111,10 @@ export function closestModules(module) {
       if (target[row] === module.index) add(modules[source[row]], weight[row]);
     }
   } else {
-    eachLink(module, (other, weight) => add(moduleAt(module.level, other), weight));
+    eachLink(module, (other, weight) => {
+      const isInside = other >= module.start && other < module.start + module.size;
+      if (!isInside) add(moduleAt(module.level, other), weight);
+    });
   }
   return [...sums].sort((a, b) => b[1] - a[1] || a[0].index - b[0].index);
 }

@@ -3,8 +3,8 @@
 const WIDTH_STEPS = 6;
 
 // A shape is { tag, key, attributes, style, text, item }. Later shapes cover earlier ones.
-export function paint(svg, shapes) {
-  d3.select(svg)
+export function paint(parent, shapes) {
+  d3.select(parent)
     .selectChildren()
     .data(shapes, (shape) => shape.key)
     .join((entering) => entering.append((shape) => d3.create(`svg:${shape.tag}`).node()))

@@ -5,6 +5,8 @@ import { paint } from "./shapes.js";
 import { describe } from "./words.js";
 
 const LAYOUT_MILLISECONDS = 10;
+const QUICK_MILLISECONDS = 5;
+const REST_FACTOR = 12;
 const FLIGHT_MILLISECONDS = 650;
 
 // scene(size, zoom, deadline) gives { shapes, unfinished }. The other three hear of the user's
@@ -13,19 +15,41 @@ export function createStage({ scene, onZoom, onClick, onDoubleClick }) {
   const svg = byId("stage");
   const surface = d3.select(svg);
   const size = () => ({ width: svg.clientWidth || 800, height: svg.clientHeight || 600 });
-  let frame;
+  const drawing = surface.append("g");
+  let painted; // { at, due }: the zoom of the last painting, and when the next is affordable
+  let moving = false;
+  let scheduled = false;
 
   const draw = (deadline) => {
-    cancelAnimationFrame(frame);
-    const { shapes, unfinished } = scene(size(), d3.zoomTransform(svg), deadline);
-    paint(svg, shapes);
-    svg.ariaBusy = Boolean(unfinished || d3.active(svg));
-    if (svg.ariaBusy === "true") redraw();
+    const [start, at] = [performance.now(), d3.zoomTransform(svg)];
+    const { shapes, unfinished } = scene(size(), at, deadline);
+    paint(drawing.attr("transform", null).node(), shapes);
+    const spent = performance.now() - start;
+    painted = { at, due: spent < QUICK_MILLISECONDS ? 0 : start + REST_FACTOR * spent };
+    svg.ariaBusy = Boolean(unfinished || moving);
+    if (unfinished) nextFrame();
+  };
+
+  // A heavy drawing moves as a whole between paintings, which keeps the motion smooth.
+  const slide = () => {
+    const now = d3.zoomTransform(svg);
+    const { k, x, y } = painted.at;
+    drawing.attr("transform", now.scale(1 / k).translate(-x, -y));
+  };
+
+  const nextFrame = () => {
+    svg.ariaBusy = true;
+    if (scheduled) return;
+    scheduled = true;
+    requestAnimationFrame(() => {
+      scheduled = false;
+      if (moving && painted?.due > performance.now()) slide();
+      else draw(performance.now() + LAYOUT_MILLISECONDS);
+    });
   };
   const redraw = () => {
-    svg.ariaBusy = true;
-    cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(() => draw(performance.now() + LAYOUT_MILLISECONDS));
+    painted = undefined;
+    nextFrame();
   };
 
   const zoom = d3
@@ -33,9 +57,14 @@ export function createStage({ scene, onZoom, onClick, onDoubleClick }) {
     .scaleExtent([0.7, 1e6])
     .clickDistance(4)
     .on("zoom", ({ sourceEvent, transform }) => {
+      moving = true;
       byId("tooltip").hidden = true;
       if (sourceEvent) onZoom(transform);
-      if (!svg.ariaBusy || svg.ariaBusy === "false") redraw();
+      nextFrame();
+    })
+    .on("end", () => {
+      if (moving) redraw();
+      moving = false;
     });
   surface
     .call(zoom)
@@ -52,8 +81,8 @@ export function createStage({ scene, onZoom, onClick, onDoubleClick }) {
     jumpTo: (transform) => surface.interrupt().call(zoom.transform, transform),
     flyTo(transform) {
       const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-      const moving = still ? surface : surface.transition().duration(FLIGHT_MILLISECONDS);
-      moving.call(zoom.transform, transform);
+      const mover = still ? surface : surface.transition().duration(FLIGHT_MILLISECONDS);
+      mover.call(zoom.transform, transform);
     },
     scaleBy(factor) {
       surface.interrupt().call(zoom.scaleBy, factor);

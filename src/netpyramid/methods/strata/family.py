@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from netpyramid._arrays import Bools, Floats, Ints, groups, relabel, sums
+from netpyramid._arrays import Bools, Floats, Ints, groups, relabel
 
 TRUSTED = 0.05
 """The search builds on modules with a q-value up to this, whatever cut is applied afterwards."""
