@@ -5,6 +5,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from netpyramid._arrays import Ints
+from netpyramid._kernels import graphs
+from netpyramid.adjacency import Adjacency
 
 
 def components(n: int, sources: Ints, targets: Ints) -> Ints:
@@ -13,7 +15,6 @@ def components(n: int, sources: Ints, targets: Ints) -> Ints:
     return np.asarray(connected_components(graph, directed=False)[1], np.int32)
 
 
-def connected_pieces(labels: Ints, sources: Ints, targets: Ints) -> Ints:
+def connected_pieces(links: Adjacency, labels: Ints) -> Ints:
     """New labels, under which each group has fallen into its connected pieces."""
-    inside = np.flatnonzero(labels[sources] == labels[targets])
-    return components(len(labels), sources[inside], targets[inside])
+    return graphs.connected_pieces(graphs.Graph(*links), labels)[0]

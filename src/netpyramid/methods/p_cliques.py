@@ -3,7 +3,7 @@
 import numpy as np
 
 from netpyramid import adjacency
-from netpyramid._kernels.p_cliques import merge_groups, move_nodes
+from netpyramid._kernels.p_cliques import Tally, merge_groups, move_nodes
 from netpyramid._nesting import nest
 from netpyramid._run import random_stream, stage
 from netpyramid.errors import InputError
@@ -29,23 +29,22 @@ def p_cliques(network: Network, *, seed: int = 0, threads: int = 1, share: float
     if not 0 < share <= 1:
         raise InputError(f"share must be above 0 and at most 1, not {share}.")
     n, links = network.n_nodes, adjacency.unit_free(network.undirected_adjacency)
-    pairs = adjacency.to_pairs(links, directed=False)[:2]
     random = random_stream(seed)
     groups, parents = random.permutation(n).astype(np.int32), np.arange(n, dtype=np.int32)
     runs = np.array_split(random.permutation(n), len(links.indices) // LINKS_PER_CHUNK + 1)
-    scratch = np.zeros(n), np.zeros(n + 1, np.int32)
+    tally = Tally(parents, np.zeros(n), np.zeros(n + 1, np.int32))
     with stage("p-cliques") as advance:
         for _ in range(SWEEPS):
             moved = 0
             for nodes in runs:
                 advance(0)
-                moved += move_nodes(links, nodes, groups, parents, *scratch)
+                moved += move_nodes(links, nodes, groups, tally)
             if not moved:
                 break
-        groups = connected_pieces(groups, *pairs)
+        groups = connected_pieces(links, groups)
         # Merging only raises the share of the nodes before, so one sweep is enough.
         for nodes in runs:
             advance(0)
-            merge_groups(links, nodes, groups, parents, *scratch, float(share))
+            merge_groups(links, nodes, groups, tally, float(share))
     merged = components(n, np.arange(n), parents)[groups]
     return Pyramid(network, nest([merged], n).labels)

@@ -11,7 +11,7 @@ from netpyramid._nesting import nest
 from netpyramid._run import stage
 from netpyramid.adjacency import Adjacency
 from netpyramid.errors import InputError
-from netpyramid.methods._pieces import components, connected_pieces
+from netpyramid.methods._pieces import connected_pieces
 from netpyramid.methods.ivd._diffusion import default_diffusion, diffuse, scaled_links
 from netpyramid.methods.ivd._map import growing_map, sums_by_label, unit_length
 from netpyramid.methods.ivd._shares import adopt_lone_nodes, shares
@@ -72,11 +72,11 @@ def _first_level(
     maps = growing_map(vectors, links, max(last_side, 2), seed, threads)
     if map_side:
         *_, (side, units) = maps
-        return side, connected_pieces(units, *pairs[:2])
-    best = 1, components(len(vectors), *pairs[:2])
+        return side, connected_pieces(links, units)
+    best = 1, connected_pieces(links, np.zeros(len(vectors), np.int32))
     greatest, worse = _surprise(best[1], *pairs), 0
     for side, units in maps:
-        modules = connected_pieces(units, *pairs[:2])
+        modules = connected_pieces(links, units)
         surprise = _surprise(modules, *pairs)
         if surprise > greatest:
             best, greatest, worse = (side, modules), surprise, 0
@@ -109,7 +109,7 @@ def _upper_levels(
         linked = np.count_nonzero(np.diff(between.indptr))
         means = unit_length(sums_by_label(vectors, modules, count))
         maps = growing_map(means, between, round(math.sqrt(linked / 4)), seed, threads)
-        pieces = (connected_pieces(units, sources, targets) for _, units in maps)
+        pieces = (connected_pieces(between, units) for _, units in maps)
         halving = [piece for piece in pieces if piece.max() + 1 <= count - linked / 2]
         if not halving:
             return levels
