@@ -10,6 +10,9 @@ from netpyramid._jit import kernel
 from netpyramid._kernels.draws import draw
 from netpyramid._kernels.graphs import Graph
 
+# A hub is unusual in every module, which is no reason to put it in none.
+_MOST_ODDNESS = 4.0
+
 
 class Model(NamedTuple):
     """Per module, with the root last. The root is its own parent."""
@@ -59,8 +62,8 @@ def place_nodes(
         touched[count] = root
         best, best_score, log_strength = root, -math.inf, math.log(strength[node])
         for home in touched[: count + 1]:
-            score = log_prior[home] - ((log_strength - usual[home]) / spread[home]) ** 2 / 2
-            module = home
+            oddness = ((log_strength - usual[home]) / spread[home]) ** 2
+            score, module = log_prior[home] - min(oddness / 2, _MOST_ODDNESS), home
             while module != root:
                 score += pull[module] * reward[module]
                 score -= strength[node] * totals[module] * penalty[module]

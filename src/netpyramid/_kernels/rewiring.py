@@ -1,5 +1,7 @@
 """Degree-preserving rewiring by swapping the ends of two links."""
 
+import math
+
 import numpy as np
 
 from netpyramid._arrays import Floats, Ints
@@ -7,6 +9,7 @@ from netpyramid._jit import kernel
 from netpyramid._kernels.draws import draw
 
 _EMPTY = -1
+_MOST_ROUNDS = 8
 
 
 @kernel
@@ -44,14 +47,15 @@ def _remove(table: Ints, mask: int, key: int) -> None:
 def swap_ends(
     sources: Ints, targets: Ints, weights: Floats, starts: Ints, units: Ints, random: Ints
 ) -> None:
-    """Offer each link one swap within its run `starts[k]:starts[k + 1]`, and shuffle the weights.
+    """Rewire each run of links `starts[k]:starts[k + 1]` among itself, and shuffle its weights.
 
-    No swap repeats a pair or makes a link inside one of the `units`.
+    No swap repeats a pair or makes a link inside one of the `units`. Every link is offered a swap
+    in each round, until about one in fifty is left that was never swapped.
     """
     for run in range(len(starts) - 1):
         start, count = starts[run], starts[run + 1] - starts[run]
         mask = 7
-        while mask < 4 * count:
+        while mask < 3 * count:
             mask = 2 * mask + 1
         table = np.full(mask + 1, _EMPTY, np.int64)
         for link in range(start, start + count):
@@ -59,19 +63,33 @@ def swap_ends(
             table[_slot(table, mask, key)] = key
             earlier = start + int(draw(random) * (link - start + 1))
             weights[link], weights[earlier] = weights[earlier], weights[link]
-        for first in range(start, start + count):
-            pick = int(draw(random) * 2 * count)
-            second = start + pick // 2
-            a, b, c, d = sources[first], targets[first], sources[second], targets[second]
-            if pick % 2:
-                c, d = d, c
-            if units[a] == units[d] or units[c] == units[b]:
-                continue
-            one, other = _key(a, d), _key(c, b)
-            if table[_slot(table, mask, one)] == one or table[_slot(table, mask, other)] == other:
-                continue
-            _remove(table, mask, _key(a, b))
-            _remove(table, mask, _key(c, d))
-            table[_slot(table, mask, one)] = one
-            table[_slot(table, mask, other)] = other
-            sources[first], targets[first], sources[second], targets[second] = d, a, c, b
+        untouched = 1.0
+        for _ in range(_MOST_ROUNDS):
+            run_ends = sources[start : start + count], targets[start : start + count]
+            swapped = _offer_swaps(*run_ends, units, table, random) / max(count, 1)
+            untouched *= (1 - swapped) * math.exp(-swapped)
+            if untouched < 0.02:
+                break
+
+
+@kernel
+def _offer_swaps(sources: Ints, targets: Ints, units: Ints, table: Ints, random: Ints) -> int:
+    swapped, mask = 0, len(table) - 1
+    for first in range(len(sources)):
+        pick = int(draw(random) * 2 * len(sources))
+        second = pick // 2
+        a, b, c, d = sources[first], targets[first], sources[second], targets[second]
+        if pick % 2:
+            c, d = d, c
+        if units[a] == units[d] or units[c] == units[b]:
+            continue
+        one, other = _key(a, d), _key(c, b)
+        if table[_slot(table, mask, one)] == one or table[_slot(table, mask, other)] == other:
+            continue
+        _remove(table, mask, _key(a, b))
+        _remove(table, mask, _key(c, d))
+        table[_slot(table, mask, one)] = one
+        table[_slot(table, mask, other)] = other
+        sources[first], targets[first], sources[second], targets[second] = d, a, c, b
+        swapped += 1
+    return swapped

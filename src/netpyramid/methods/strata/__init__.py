@@ -65,8 +65,7 @@ def _search(stage: Stage) -> tuple[Family, list[Level], bool]:
     n = len(stage.unit_of)
     with _run.stage("Finding blocks"):
         first = divide_all(stage, thorough=True)
-        main = first.passing(TRUSTED)
-        if misfit.uneven_members(stage, main) and misfit.spare_triangles(stage, main, 1):
+        if misfit.blocks_misfit(stage, first):
             return *_with_cores(stage, first), True
         below = descend(stage, first)
         family = Family.of(below[1:], n).plus(Family.of(below[:1], n, main=True))

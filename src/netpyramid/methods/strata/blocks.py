@@ -2,17 +2,22 @@
 
 import numpy as np
 
-from netpyramid._arrays import Ints, groups
+from netpyramid._arrays import Ints, groups, relabel
 from netpyramid._kernels.graphs import weight_inside, within
-from netpyramid.methods.strata import potts, significance
+from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.family import TRUSTED, Level
 from netpyramid.methods.strata.model import Field, Scorer
-from netpyramid.methods.strata.search import divide
+from netpyramid.methods.strata.search import Search, condense, merge_up
 from netpyramid.methods.strata.stage import Stage
-from netpyramid.methods.strata.trial import Trial, testable
+from netpyramid.methods.strata.trial import Trial
 
 _ANNEALING_VISITS = 1_000_000
 _MOST_SWEEPS = 20
+# In smaller containers, merging itself starts near the coarse end.
+_WIDE = 100
+# With no more groups than this, any way to pair them fits their strengths about equally.
+_UNTESTABLE = 4
+_SAME_COVER = 0.95
 
 
 def divide_all(stage: Stage, *, thorough: bool, among_modules: bool = False) -> Level:
@@ -24,8 +29,8 @@ def divide_all(stage: Stage, *, thorough: bool, among_modules: bool = False) -> 
 def descend(stage: Stage, first: Level) -> list[Level]:
     """Divide each trusted group of `first` again, and so on until none divides. Coarsest first.
 
-    A coarse division may only be a way to the real one. So the result starts from the division
-    that describes the stage best, and leaves what is above it to be found from its groups.
+    A coarse division may only be a way to the real one. So it is left out, to be found again
+    from its parts, if a finer one describes the stage better or covers the same units.
     """
     levels, container = [first], potts.numbered(first.passing(TRUSTED))
     while container.max() >= 0:
@@ -34,10 +39,19 @@ def descend(stage: Stage, first: Level) -> list[Level]:
         levels.append(_with_undivided(found, levels[-1]))
     if len(levels) < 3:
         return levels
-    everything = np.zeros(len(stage.sizes), np.int32)
-    score = Scorer(Field.of(stage.graph, everything, stage.weight_spread(everything, 1)[0]))
-    savings = [score.saving(score(potts.with_singletons(x.passing(TRUSTED)))) for x in levels[:-1]]
-    return levels[len(savings) - 1 - int(np.argmax(savings[::-1])) :]
+    score = stage.scorer
+    trusted = [level.passing(TRUSTED) for level in levels[:-1]]
+    savings = [score.saving(score(potts.with_singletons(labels)))[0] for labels in trusted]
+    best = max(range(len(trusted)), key=lambda depth: (savings[depth], depth))
+    for depth in range(best + 1, len(trusted)):
+        coarse, fine = trusted[best], trusted[depth]
+        smaller = np.bincount(fine + 1)[fine + 1] < np.bincount(coarse + 1)[coarse + 1]
+        covered = np.count_nonzero(coarse >= 0)
+        complete = np.count_nonzero(fine >= 0) >= _SAME_COVER * covered
+        mostly_divided = np.count_nonzero(smaller & (fine >= 0)) > covered / 2
+        if complete and mostly_divided and potts.numbered(fine).max() >= _UNTESTABLE:
+            best = depth
+    return levels[best:]
 
 
 def climb(stage: Stage, *, among_modules: bool = False) -> list[Level]:
@@ -55,38 +69,59 @@ def climb(stage: Stage, *, among_modules: bool = False) -> list[Level]:
 
 def _with_undivided(fine: Level, coarse: Level) -> Level:
     """`fine`, plus each trusted coarse group that has no trusted part, if some other has."""
-    above = coarse.passing(TRUSTED)
-    divided = above[fine.passing(TRUSTED) >= 0]
-    if not len(divided):
+    if fine.passing(TRUSTED).max() < 0:
         return fine
-    whole = (above >= 0) & ~np.isin(above, divided)
-    labels = np.where(whole, above + len(fine.q_values), fine.labels)
-    return Level(labels, np.append(fine.q_values, coarse.q_values))
+    return _overlaid(coarse._replace(labels=coarse.passing(TRUSTED)), fine, coarse.labels)
 
 
 def _divide_and_test(stage: Stage, container: Ints, depth: int, thorough: bool) -> Level:
-    """Candidate groups of units within each container, with their q-values."""
+    """Candidate groups of units within each container, with their q-values.
+
+    Where merging leaves most of a wide container unpaid for, it may have found only the chance
+    clumps inside large sparse blocks. Those get a search of their own.
+    """
+    merged = _propose(merge_up, stage, container, depth)
+    if merged is None:
+        return Level(np.full(len(container), -1, np.int32), np.empty(0))
+    score, evidence = Scorer(merged.field), merged.division.evidence
+    unpaid = score.unpaid_share(evidence) > 0.5
+    found = merged.tested(thorough=thorough and bool(unpaid.any()))
+    wide = unpaid & (score.linked > _WIDE)
+    if not (wide.any() and (not stage.height or merged.sweeps == _MOST_SWEEPS)):
+        return found
+    condensed = _propose(
+        condense, stage, relabel(container, np.where(wide, np.arange(len(wide)), -1)), depth
+    )
+    assert condensed is not None
+    rival = Scorer(condensed.field).saving(condensed.division.evidence)
+    promising = np.ones(len(rival), bool)
+    taken = np.unique(container[found.passing(TRUSTED) >= 0])
+    taken = taken[taken < len(rival)]
+    promising[taken] = rival[taken] > score.saving(evidence)[taken]
+    return _overlaid(found, condensed.tested(thorough=thorough, only=promising), container)
+
+
+def _overlaid(under: Level, over: Level, container: Ints) -> Level:
+    """`under`, except in the containers where `over` has a trusted group."""
+    replaced = np.isin(container, container[over.passing(TRUSTED) >= 0])
+    moved = relabel(over.labels, len(under.q_values) + np.arange(len(over.q_values)))
+    labels = np.where(replaced, moved, under.labels)
+    return Level(labels, np.append(under.q_values, over.q_values))
+
+
+def _propose(search: Search, stage: Stage, container: Ints, depth: int) -> Trial | None:
+    """Search the containers; None if none of them holds a link."""
     count = int(container.max()) + 1
     container = np.where(weight_inside(stage.graph, container) > 0, container, -1)
     _, units = groups(container, count)
-    labels = np.full(len(container), -1, np.int32)
     if not len(units):
-        return Level(labels, np.empty(0))
-    position = labels.copy()
+        return None
+    position = np.full(len(container), -1, np.int32)
     position[units] = potts.singletons(len(units))
     whole = count == 1 and len(units) == len(container)
     graph = stage.graph if whole else within(stage.graph, container, units, position)
     dispersion, heaviest = stage.weight_spread(container, count)
     field = Field.of(graph, container[units], dispersion)
     sweeps = min(_ANNEALING_VISITS // len(graph.indices), _MOST_SWEEPS)
-    division = divide(field, sweeps, stage.random(depth))
-
-    tested = testable(division, field, stage.sizes[units])
-    found = division.evidence.only(tested)
-    bounds = significance.from_savings(found.gain / heaviest[found.container] - found.cost, count)
-    unsettled = np.unique(found.container[bounds > TRUSTED / 10])
-    trial = Trial(stage, depth, units, field, sweeps, division.route, found)
-    q_values = np.where(division.evidence.gain > 0, 1.0, np.inf)
-    q_values[tested] = np.minimum(bounds, trial.q_values(unsettled, thorough=thorough))
-    labels[units] = division.labels
-    return Level(labels, q_values)
+    division = search(field, sweeps, stage.random(depth), None)
+    return Trial(stage, depth, units, field, heaviest, search, sweeps, division)

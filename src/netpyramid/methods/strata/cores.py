@@ -16,6 +16,8 @@ from netpyramid.methods.strata.stage import Stage
 # A link in no triangle counts as this much of one, so that it can still attach a node.
 _BARE_LINK = 0.15
 _RESOLUTIONS = 2.0 ** np.linspace(2, -8, 16)
+# A group that keeps less of its members' closeness inside is a fragment of something larger.
+_COHESION = 0.15
 _LINKS_PER_NODE = 64
 _DECOY_LINKS = 150_000
 _CHUNK = 1 << 16
@@ -89,7 +91,13 @@ def _ladder(links: LinkList, n: int, random: Generator) -> list[_Rung]:
         )
         largest = np.zeros(len(sizes))
         np.maximum.at(largest, step, largest_inside)
-        new = (sizes >= SMALLEST) & (sizes < n) & (largest <= NEAR_COPY * sizes)
+        inside = strength - potts.strengths(graph)
+        new = (
+            (inside >= _COHESION * strength)
+            & (sizes >= SMALLEST)
+            & (sizes < n)
+            & (largest <= NEAR_COPY * sizes)
+        )
         largest_inside = np.where(new, sizes, largest)
-        rungs.append(_Rung(labels, np.where(new, (strength - potts.strengths(graph)) / sizes, 0)))
+        rungs.append(_Rung(labels, np.where(new, inside / sizes, 0)))
     return rungs

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from netpyramid._arrays import Floats, Ints, groups, offsets
+from netpyramid._arrays import Floats, Ints, groups, offsets, sums
 from netpyramid._kernels.graphs import Graph, from_links, links_within
 from netpyramid._kernels.rewiring import swap_ends
 from netpyramid._run import checkpoint
 from netpyramid.methods.strata.potts import kernel_state
 
-_ROUNDS = 3
+_PRIOR_LINKS = 10
 
 
 class LinkList(NamedTuple):
@@ -53,10 +53,20 @@ def rewired(links: LinkList, starts: Ints, units: Ints, random: Generator) -> Li
     """A decoy. Each class of links is rewired, and its weights shuffled, among itself.
 
     Nodes keep their number of links in each class, and no link falls inside one of the `units`.
+    A node whose links are all heavy keeps that too: being heavy does not make nodes a module.
     """
     sources, targets, weights = links.sources.copy(), links.targets.copy(), links.weights.copy()
-    state = kernel_state(random)
-    for _ in range(_ROUNDS):
-        checkpoint()
-        swap_ends(sources, targets, weights, starts, units, state)
+    heft = _heft(links, len(units)) if len(weights) and weights.min() < weights.max() else None
+    if heft is not None:
+        weights /= heft[sources] * heft[targets]
+    checkpoint()
+    swap_ends(sources, targets, weights, starts, units, kernel_state(random))
+    if heft is not None:
+        weights *= heft[sources] * heft[targets]
     return LinkList(sources, targets, weights)
+
+
+def _heft(links: LinkList, n: int) -> Floats:
+    """Each node's mean weight over the mean of all; near 1 for a node with few links to tell by."""
+    ends, weights = np.concatenate(links[:2]), np.tile(links.weights / links.weights.mean(), 2)
+    return (sums(ends, weights, n) + _PRIOR_LINKS) / (np.bincount(ends, minlength=n) + _PRIOR_LINKS)

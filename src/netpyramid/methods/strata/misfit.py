@@ -9,6 +9,7 @@ from netpyramid._run import in_parallel
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.cores import closeness
 from netpyramid.methods.strata.decoys import decoy_count, rewired, sample
+from netpyramid.methods.strata.family import TRUSTED, Level
 from netpyramid.methods.strata.stage import Stage
 
 _SIGNIFICANCE = 0.005
@@ -18,7 +19,18 @@ _SAMPLE_LINKS = 15_000
 _TASK = 1000
 
 
-def uneven_members(stage: Stage, blocks: Ints) -> bool:
+def blocks_misfit(stage: Stage, first: Level) -> bool:
+    """Whether the first division already shows that blocks are the wrong model."""
+    trusted, score = first.passing(TRUSTED), stage.scorer
+    if _uneven_members(stage, trusted) and spare_triangles(stage, trusted, 1):
+        return True
+    # Blocks too faint to pay for themselves can cover a network and soak up its triangles.
+    covering = np.count_nonzero(trusted >= 0) > score.linked[0] / 2
+    faint = covering and score.unpaid_share(score(potts.with_singletons(trusted)))[0] > 0.5
+    return faint and spare_triangles(stage, np.full_like(trusted, -1), TOLERANCE)
+
+
+def _uneven_members(stage: Stage, blocks: Ints) -> bool:
     """Whether members differ, more than the model allows, in the share of links kept inside."""
     graph, members = stage.graph, blocks >= 0
     strength, inside = potts.strengths(graph)[members], weight_inside(graph, blocks)[members]

@@ -72,6 +72,12 @@ class Scorer:
         self._squares = field.propensity**2
         self.weight = field.per_container(field.strength) / 2
         self.linked = field.per_container(np.sign(field.strength))
+        self.noise = np.sqrt(field.dispersion * self.linked / (2 * self.weight).clip(_TINY)).clip(
+            _TINY
+        )
+        """Per container, how far a unit's strength strays by chance, as a share of it."""
+        self.luck = np.log(20 * len(self.weight))
+        """The nats that chance saves, in some container, in one field of twenty."""
         self._propensity = field.per_container(field.propensity)
 
     def __call__(self, labels: Ints, leaving: Floats | None = None) -> Evidence:
@@ -97,15 +103,15 @@ class Scorer:
 
     def saving(self, evidence: Evidence) -> Floats:
         """Per container, the nats saved by the modules that pay for their description."""
-        return self._total(evidence, evidence.novelty * self._net(evidence, 1).clip(0))
+        return self.total(evidence, evidence.novelty * self._net(evidence, 1).clip(0))
 
     def hope(self, evidence: Evidence) -> Floats:
         """Per container, the nats that all modules would save at half their cost."""
-        return self._total(evidence, evidence.novelty * self._net(evidence, 0.5))
+        return self.total(evidence, evidence.novelty * self._net(evidence, 0.5))
 
     def unpaid_share(self, evidence: Evidence) -> Floats:
         """Per container, the share of units in modules that do not pay for their description."""
-        unpaid = self._total(evidence, evidence.units * (self._net(evidence, 1) <= 0))
+        unpaid = self.total(evidence, evidence.units * (self._net(evidence, 1) <= 0))
         return np.asarray(unpaid / self.linked.clip(1))
 
     def contrast(self, evidence: Evidence) -> tuple[Floats, Floats]:
@@ -113,8 +119,8 @@ class Scorer:
 
         At that resolution, modularity is the model's likelihood (Newman 2016, PRE 94:052315).
         """
-        inside = self._total(evidence, evidence.inside)
-        expected = self._total(evidence, evidence.expected)
+        inside = self.total(evidence, evidence.inside)
+        expected = self.total(evidence, evidence.expected)
         half_link = self._field.dispersion / 2
         rate_out = ((self.weight - inside).clip(0) + half_link) / (
             self.weight - expected + half_link
@@ -126,5 +132,6 @@ class Scorer:
     def _net(self, evidence: Evidence, price: float) -> Floats:
         return evidence.gain / self._field.dispersion[evidence.container] - price * evidence.cost
 
-    def _total(self, evidence: Evidence, values: Floats | Ints) -> Floats:
+    def total(self, evidence: Evidence, values: Floats | Ints | Bools) -> Floats:
+        """Per container, the sum of a value per module."""
         return sums(evidence.container, values, len(self.weight))

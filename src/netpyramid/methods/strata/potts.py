@@ -48,11 +48,18 @@ def merge(graph: Graph, mass: Floats, random: Generator) -> tuple[Ints, Graph]:
 def polish(graph: Graph, mass: Floats, labels: Ints, random: Generator) -> Ints:
     """Move nodes, merge modules, and move nodes again if any merged."""
     labels = improve(graph, mass, labels, random)
+    merged = merge_modules(graph, mass, labels, random)
+    return labels if merged.max() == labels.max() else improve(graph, mass, merged, random)
+
+
+def merge_modules(graph: Graph, mass: Floats, labels: Ints, random: Generator) -> Ints:
     masses = sums(labels, mass)
-    merged, between = merge(contract(graph, labels, len(masses)), masses, random)
-    if len(between.indptr) - 1 == len(masses):
-        return labels
-    return improve(graph, mass, merged[labels], random)
+    return merge(contract(graph, labels, len(masses)), masses, random)[0][labels]
+
+
+def worth(graph: Graph, mass: Floats, labels: Ints) -> Floats:
+    """Per node, twice its part of the objective."""
+    return weight_inside(graph, labels) - mass * (sums(labels, mass)[labels] - mass)
 
 
 def compact(labels: Ints) -> Ints:

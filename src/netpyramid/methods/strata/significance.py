@@ -5,10 +5,13 @@ from scipy.special import logsumexp
 
 from netpyramid._arrays import Floats, Ints, sums
 
-# Real modules stand at least one deviation above chance; a smaller shift could be a decoy's flaw.
-_SHIFTS = 1.5 ** np.arange(12)
+# Real modules stand most of a deviation above chance; a smaller shift could be a decoy's flaw.
+_SHIFTS = 1.5 ** np.arange(-1, 12)
 _NULL_SHARES = np.array([0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99, 0.999, 1])
-_NULL_SHARE_PRIOR = np.array([7, 1, 1, 1, 1, 1, 1, 1, 14]) / 28
+# Groups found together are usually all real or all chance.
+_NULL_SHARE_PRIOR = np.array([20, 1, 1, 1, 1, 1, 1, 1, 27]) / 54
+# Decoys of very regular networks vary less than the fit of their scores errs.
+_FIT_ERROR, _LEAST_SPREAD = 0.07, (0.3, 0.7)
 _TAIL_FREEDOM = 10
 _BORROWED_FREEDOM = 10
 
@@ -51,8 +54,9 @@ def standardise(
     # Where decoys hardly divide at all, a module must pay for itself.
     slope[seen < decoys] = 1
     container, gain, cost = real
+    spread = np.sqrt(variance[container]).clip((_FIT_ERROR * np.sqrt(cost)).clip(*_LEAST_SPREAD))
     excess = np.sqrt(gain) - slope[container] * np.sqrt(cost)
-    return np.asarray(excess / np.sqrt(variance[container] * (1 + 1 / decoys)))
+    return np.asarray(excess / (spread * np.sqrt(1 + 1 / decoys)))
 
 
 def from_z_scores(z_scores: Floats, novelty: Floats) -> Floats:

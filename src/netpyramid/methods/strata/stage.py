@@ -12,6 +12,7 @@ from netpyramid._kernels.graphs import Graph, contract, weight_inside
 from netpyramid._run import random_stream
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.decoys import LinkList, links_by_class
+from netpyramid.methods.strata.model import Field, Scorer
 from netpyramid.network import Network
 
 # Weights past this multiple of the median grow as their logarithm.
@@ -51,6 +52,12 @@ class Stage:
     def sizes(self) -> Ints:
         """Nodes per unit."""
         return np.bincount(self.unit_of)
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        """Scores divisions of all the units."""
+        everything = np.zeros(len(self.sizes), np.int32)
+        return Scorer(Field.of(self.graph, everything, self.weight_spread(everything, 1)[0]))
 
     def random(self, *task: int) -> Generator:
         return random_stream(self.seed, self.height, *task)

@@ -9,9 +9,9 @@ from netpyramid._kernels.graphs import contract
 from netpyramid._run import in_parallel
 from netpyramid.methods.strata import potts, significance
 from netpyramid.methods.strata.decoys import LinkList, decoy_count, rewired, sample
-from netpyramid.methods.strata.family import SMALLEST, TRUSTED
+from netpyramid.methods.strata.family import SMALLEST, TRUSTED, Level
 from netpyramid.methods.strata.model import Evidence, Field
-from netpyramid.methods.strata.search import Division, Route, divide
+from netpyramid.methods.strata.search import Division, Route, Search
 from netpyramid.methods.strata.stage import Stage
 
 # A group with more of its container's nodes than this is the container again.
@@ -20,7 +20,7 @@ _DECOY_LINKS = 60_000
 _BATCHES = 2
 
 
-def testable(division: Division, field: Field, sizes: Ints) -> Bools:
+def _testable(division: Division, field: Field, sizes: Ints) -> Bools:
     """Which groups of a division could be modules. `sizes` counts the nodes in each unit."""
     evidence, nodes = division.evidence, sums(division.labels, sizes)
     largest = _LARGEST_SHARE * field.per_container(sizes)[evidence.container]
@@ -35,11 +35,32 @@ class Trial:
     depth: int
     units: Ints
     field: Field
+    heaviest: Floats
+    """Per container, the weight of its heaviest link."""
+    search: Search
     sweeps: int
-    route: Route
-    found: Evidence
+    division: Division
 
-    def q_values(self, containers: Ints, *, thorough: bool) -> Floats:
+    def tested(self, *, thorough: bool, only: Bools | None = None) -> Level:
+        """The groups, over the stage's units, with their q-values: of `only` some containers.
+
+        Groups that plainly pay for their description need no decoys.
+        """
+        evidence, stage = self.division.evidence, self.stage
+        chosen = _testable(self.division, self.field, stage.sizes[self.units])
+        if only is not None:
+            chosen &= only[evidence.container]
+        found = evidence.only(chosen)
+        savings = found.gain / self.heaviest[found.container] - found.cost
+        bounds = significance.from_savings(savings, len(self.heaviest))
+        unsettled = np.unique(found.container[bounds > TRUSTED / 10])
+        q_values = np.where(evidence.gain > 0, 1.0, np.inf)
+        q_values[chosen] = np.minimum(bounds, self._q_values(found, unsettled, thorough))
+        labels = np.full(len(stage.sizes), -1, np.int32)
+        labels[self.units] = self.division.labels
+        return Level(labels, q_values)
+
+    def _q_values(self, found: Evidence, containers: Ints, thorough: bool) -> Floats:
         """Test the groups in these containers: a sample first, and all only if it shows any.
 
         Unless `thorough`, a container too large for the sample is not tested.
@@ -48,13 +69,13 @@ class Trial:
         pilot = sample(containers, weight, _DECOY_LINKS // 4, self.stage.random(self.depth))
         if not thorough and weight[pilot].sum() > _DECOY_LINKS:
             pilot = pilot[:0]
-        q_values = self._against_decoys(pilot)
+        q_values = self._against_decoys(found, pilot)
         if len(pilot) < len(containers) and (q_values <= TRUSTED).any():
-            return self._against_decoys(containers)
+            return self._against_decoys(found, containers)
         return q_values
 
-    def _against_decoys(self, containers: Ints) -> Floats:
-        stage, field, found, count = self.stage, self.field, self.found, len(containers)
+    def _against_decoys(self, found: Evidence, containers: Ints) -> Floats:
+        stage, field, count = self.stage, self.field, len(containers)
         q_values = np.ones(len(found.container))
         if not count:
             return q_values
@@ -79,9 +100,9 @@ class Trial:
             side_by_side = (inner + count * potts.singletons(copies)[:, None]).ravel()
             merged = contract(graph, potts.singletons(n), n)
             decoy = Field.of(merged, side_by_side, np.tile(dispersion, copies))
-            lead = Route._make(np.tile(part[containers], copies) for part in self.route)
-            division = divide(decoy, self.sweeps, random, lead)
-            chosen = testable(division, decoy, np.tile(stage.sizes[units], copies))
+            lead = Route._make(np.tile(part[containers], copies) for part in self.division.route)
+            division = self.search(decoy, self.sweeps, random, lead)
+            chosen = _testable(division, decoy, np.tile(stage.sizes[units], copies))
             return division.evidence.only(chosen)
 
         batches = in_parallel(search_batch, range(_BATCHES), stage.threads)
