@@ -58,7 +58,7 @@ def figure(
 ) -> None:
     """Draw a result for a paper."""
     if all_links and kind != "pyramid":
-        raise InputError("--all-links is only for --kind pyramid: the others draw every link.")
+        raise InputError("--all-links is only for --kind pyramid: the others have no backbone.")
     netpyramid.plot.require_image_name(output)
     options = {"all_links": True} if all_links else {}
     drawn = getattr(netpyramid.plot, kind)(netpyramid.load(result), levels=level, **options)

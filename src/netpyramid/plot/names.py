@@ -30,17 +30,18 @@ class Names:
     def add(self, items: Ints, places: Floats, radii: Floats, *, of_nodes: bool) -> None:
         """Name all the items of a plane if they are few, or else its largest named modules."""
         few = len(items) <= (FEW_NODES if of_nodes else FEW_MODULES)
-        if not few and (of_nodes or not self._pyramid.names):
+        if not len(items) or (not few and (of_nodes or not self._pyramid.names)):
             return
         spots = np.column_stack([places, 0.75 * radii, 0.75 * radii])
         self._taken = np.vstack([self._taken, spots[radii > 2.2]])
+        middle = places[:, 1].mean()
         if not few:
             named = self._pyramid.modules()["name"].is_not_null().to_numpy()[items]
             items, places, radii = items[named], places[named], radii[named]
         enough = len(self._used) + (len(items) if few else SOME_MODULES)
         for name, place, radius in zip(self._names(items, of_nodes), places, radii, strict=True):
             if name not in self._used and len(self._used) < enough:
-                self._write(name, place, radius)
+                self._write(name, place, radius, 1 if place[1] > middle + 1 else -1)
 
     def _names(self, items: Ints, of_nodes: bool) -> list[str]:
         if of_nodes:
@@ -49,10 +50,10 @@ class Names:
             table = self._pyramid.modules().select("module", "name")
         return [row[-1] or row[0] for row in table[items].iter_rows()]
 
-    def _write(self, name: str, place: Floats, radius: float) -> None:
+    def _write(self, name: str, place: Floats, radius: float, outward: int) -> None:
         lines = textwrap.wrap(name, 24, max_lines=2, placeholder="…") or [name]
         half = np.array([LETTER_WIDTH * max(map(len, lines)) + 1, 1.15 * SIZE * len(lines)]) / 2
-        for side in ((0, -1), (0, 1), (1, 0), (-1, 0)):
+        for side in ((0, outward), (0, -outward), (1, 0), (-1, 0)):
             centre = place + side * (half + radius + 0.5)
             overlaps = np.abs(self._taken[:, :2] - centre) < self._taken[:, 2:] + half
             on_sheet = (centre > half).all() and centre[0] + half[0] < canvas.WIDTH

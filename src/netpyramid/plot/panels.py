@@ -19,7 +19,7 @@ from netpyramid.pyramid import Pyramid
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_LINKS = 60_000
+MOST_LINKS = 15_000
 MOST_RELAXED, RELAXING_STEPS = 30_000, 120
 HEADING = 16
 
@@ -39,8 +39,8 @@ def network(pyramid: Pyramid, *, levels: Iterable[int] | None = None) -> "Figure
     height = -(-len(chosen) // columns) * (side + HEADING) + 8 * (len(drawn) < len(sources))
     figure, axes = canvas.sheet(height)
     n, layout = pyramid.network.n_nodes, _node_places(pyramid)
-    radii = np.full(n, np.clip(0.155 * side / np.sqrt(n + 1), 0.15, 6))
-    alpha = np.clip(7 / np.sqrt(len(drawn) + 1), 0.02, 0.5)
+    radii = np.full(n, np.clip(0.175 * side / np.sqrt(n + 1), 0.15, 6))
+    alpha = min(0.5, 12 / (len(drawn) + 1) ** 0.58)
     for panel, level in enumerate(chosen):
         corner = np.array([panel % columns * side, panel // columns * (side + HEADING)])
         places = corner + np.array([side / 2, side / 2 + HEADING]) + 0.44 * side * layout

@@ -102,11 +102,11 @@ function plate(key, { x, y, w, h }, stroke) {
   return { tag: "rect", key: `plate ${key}`, attributes, style: { fill: "var(--paper)", stroke } };
 }
 
-// Centres for a label next to a spot: above, below, right, left, then the corners.
-export function beside({ x, y, r }) {
+// Centres for a label next to a spot: above and below (`first` is -1 or 1), right, left, corners.
+export function beside({ x, y, r }, first = -1) {
   return (w, h) => [
-    [x, y - r - h - 1],
-    [x, y + r + h + 1],
+    [x, y + first * (r + h + 1)],
+    [x, y - first * (r + h + 1)],
     [x + r + w + 1, y],
     [x - r - w - 1, y],
     ...d3.cross([-1, 1], [1, -1], (dy, dx) => [x + dx * (w - 2), y + dy * (r + h + 1)]),

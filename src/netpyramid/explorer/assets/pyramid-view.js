@@ -162,7 +162,7 @@ function pyramidLabels(planes, { isLit, selected }, size, magnification, keyBoxe
       .flatMap((spot) => {
         const { item } = spot;
         if ((room <= 0 && item !== selected) || used.has(item.label)) return [];
-        const shapes = spotLabel(place, `${plane.level} ${item.key}`, spot, !few);
+        const shapes = spotLabel(place, plane, spot, !few);
         if (shapes.length) {
           used.add(item.label);
           room--;
@@ -172,9 +172,10 @@ function pyramidLabels(planes, { isLit, selected }, size, magnification, keyBoxe
   });
 }
 
-function spotLabel(place, key, spot, inCrowd) {
+function spotLabel(place, plane, spot, inCrowd) {
+  const key = `${plane.level} ${spot.item.key}`;
   const lines = wrapped(spot.item.label, 11, 125, 2).map((words) => ({ words, size: 11 }));
-  const label = place(key, lines, beside(spot));
+  const label = place(key, lines, beside(spot, plane.level && spot.y > plane.y + 4 ? 1 : -1));
   // In a crowd, an outline tells which spot the name belongs to.
   const outline = circle(`named ${key}`, spot, { fill: "none", stroke: "var(--ink)" });
   return label.length && inCrowd ? [outline, ...label] : label;

@@ -75,18 +75,18 @@ function stretch(spots) {
 }
 
 // Halve the spots by weight along the cell's longer side, as they lie, until each has a cell.
-function divide(spots, cell) {
+// A lone pair goes side by side, where its link can be seen.
+function divide(spots, cell, widening = spots.length === 2 ? 2 * WIDENING : WIDENING) {
   if (spots.length < 2) {
     for (const spot of spots) Object.assign(spot, { cell, x: d3.mean(cell.x), y: d3.mean(cell.y) });
     return;
   }
-  const widening = WIDENING * (spots.length === 2 ? 2 : 1);
   const axis = (cell.x[1] - cell.x[0]) * widening > cell.y[1] - cell.y[0] ? "x" : "y";
   const sorted = d3.sort(spots, (spot) => spot[axis]);
   const sums = d3.cumsum(sorted, (spot) => spot.weight);
   const last = d3.minIndex(sums.slice(0, -1), (sum) => Math.abs(sum - sums.at(-1) / 2));
   const [low, high] = cell[axis];
   const cut = low + ((high - low) * sums[last]) / sums.at(-1);
-  divide(sorted.slice(0, last + 1), { ...cell, [axis]: [low, cut] });
-  divide(sorted.slice(last + 1), { ...cell, [axis]: [cut, high] });
+  divide(sorted.slice(0, last + 1), { ...cell, [axis]: [low, cut] }, WIDENING);
+  divide(sorted.slice(last + 1), { ...cell, [axis]: [cut, high] }, WIDENING);
 }
