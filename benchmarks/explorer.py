@@ -59,10 +59,9 @@ def browsing(page: Page, folder: Path) -> Iterator[tuple[object, ...]]:
         page.wait_for_selector('#stage[aria-busy="false"]')
         load = time.perf_counter() - start
         opening = sum(frames('document.getElementById("show-map").click()'))
-        zooms = [
-            frames(f'document.querySelector("{target}").click()')
-            for target in ("aside .row", "aside section:nth-last-of-type(2) .row", ".crumb")
-        ]
+        # Into the largest module, on to its closest, and back out.
+        targets = ("aside .row", "aside section:last-of-type .row", ".crumb")
+        zooms = [frames(f'document.querySelector("{target}").click()') for target in targets]
         typing = 'search.value = "12"; search.dispatchEvent(new Event("input"))'
         every = [frame for zoom in zooms for frame in zoom]
         searching = sum(frames(typing))

@@ -13,7 +13,7 @@ from ndex2.cx2 import RawCX2NetworkFactory
 import netpyramid
 from netpyramid import InputError, Network, Pyramid
 from netpyramid.io import export
-from netpyramid.io.exports import workbook
+from netpyramid.io.exports import network_tables, workbook
 from tests.pyramids import AWKWARD, MARKUP, annotated, member_sets, pyramids
 
 FORMATS = ("cx2", "graphml", "gmt", "newick", "hidef", "xlsx")
@@ -117,8 +117,9 @@ def test_any_pyramid_reads_back(check, folder, pyramid):
 
 
 @pytest.mark.parametrize("check", ANY_NAME)
-def test_awkward_names_stay_text(check, tmp_path):
-    check(annotated([*AWKWARD, "{=A1}", "<r>x</r>", "http://example.org"]), tmp_path)
+def test_awkward_names_stay_text(check, tmp_path, monkeypatch):
+    monkeypatch.setattr(network_tables, "ROWS_AT_ONCE", 4)
+    check(annotated([*AWKWARD, "{=A1}", '"q"', "<r>x</r>", "http://example.org"]), tmp_path)
 
 
 def test_graphml_carries_symbols_module_names_and_layers(tmp_path):

@@ -63,7 +63,7 @@ def _node_links(pyramid: Pyramid, order: TreeOrder, omissions: list[str]) -> dic
         apart = np.zeros(len(weights), np.int16)
         for labels in pyramid.labels:
             apart += (labels[sources] != labels[targets]) | (labels[sources] < 0)
-        kept = np.lexsort((-weights, apart))[:MAX_LINKS]
+        kept = np.argpartition(apart - 0.5 * weights / weights.max(), MAX_LINKS)[:MAX_LINKS]
         sources, targets, weights = sources[kept], targets[kept], weights[kept]
     ends = order.places[sources], order.places[targets]
     rows = sparse.csr_array((weights, ends), (network.n_nodes,) * 2)

@@ -34,7 +34,7 @@ export function wrapped(words, size, width, mostLines) {
   const lines = [];
   for (const word of words.split(" ")) {
     const longer = `${lines.at(-1)} ${word}`;
-    const mustJoin = lines.length === mostLines || word === "+";
+    const mustJoin = lines.length === mostLines || word === "+" || word === "…";
     const joins = lines.length && (mustJoin || textWidth(longer, size) <= width);
     lines.push(joins ? `${lines.pop()} ${word}` : word);
   }

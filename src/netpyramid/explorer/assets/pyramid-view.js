@@ -133,7 +133,7 @@ function legend({ planes: [top, next], branches, colourOf }, { width }, zoom) {
   const first = Math.max(12, top.y - top.ry - 14);
   return branches.flatMap((item, row) => {
     const [x, y] = zoom.apply([left, first + 15.5 * row]);
-    const words = isNamed(item) ? item.label : `${item.key}: ${hubsOf(item).join(", ")}`;
+    const words = isNamed(item) ? item.label : `${item.key}, around ${hubsOf(item).join(", ")}`;
     return [
       circle(`key ${item.key}`, { x, y, r: 4.5 }, { fill: colourOf(item) }, item),
       text(`key text ${item.key}`, shortened(words, 11.5, room), x + 10, y, { size: 11.5 }),

@@ -26,9 +26,11 @@ function standalone(svg) {
     }
   });
   const { width, height } = svg.getBoundingClientRect();
-  const root = d3.select(copy).attr("style", null).attr("width", width).attr("height", height);
-  if (!svg.hasAttribute("viewBox")) root.attr("viewBox", `0 0 ${width} ${height}`);
-  root
+  for (const name of copy.getAttributeNames()) copy.removeAttribute(name);
+  d3.select(copy)
+    .attr("width", width)
+    .attr("height", height)
+    .attr("viewBox", svg.getAttribute("viewBox") ?? `0 0 ${width} ${height}`)
     .insert("rect", ":first-child")
     .attr("width", "100%")
     .attr("height", "100%")

@@ -23,5 +23,5 @@ export function describe(item) {
   const nodes = counted(item.size, "node");
   if (item.kind !== "module") return nodes;
   const about = `level ${item.level} · ${nodes}`;
-  return isNamed(item) ? `${item.key} · ${about}` : `${about} · ${hubsOf(item).join(", ")}`;
+  return isNamed(item) ? `${item.key} · ${about}` : `${about} · around ${hubsOf(item).join(", ")}`;
 }

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from netpyramid.io.exports.columns import member_numbers, with_attached
-from netpyramid.io.exports.network_tables import link_table, node_table
+from netpyramid.io.exports.network_tables import link_table, node_table, write_lines
 from netpyramid.io.methods_paragraph import methods_text
 from netpyramid.pyramid import Pyramid
 
@@ -57,26 +57,39 @@ def _write(path: Path, about: dict[str, Any], nodes: pl.DataFrame, edges: pl.Dat
         aspect: {column.name: {"d": _declared(column.dtype)} for column in table}
         for aspect, table in tables.items()
     }
-    # CX2 has neither null nor NaN: an attribute without a value is left out.
-    node_elements = [
-        {"id": i, "v": {key: value for key, value in row.items() if value is not None}}
-        for i, row in enumerate(nodes.fill_nan(None).iter_rows(named=True))
+    counts = {"attributeDeclarations": 1} | {aspect: len(table) for aspect, table in tables.items()}
+    opening = [
+        {"CXVersion": "2.0", "hasFragments": False},
+        {"metaData": [{"name": name, "elementCount": count} for name, count in counts.items()]},
+        {"attributeDeclarations": [declarations]},
+        {"networkAttributes": [about]},
     ]
-    edge_elements = edges.select("s", "t", v=pl.struct(pl.exclude("s", "t"))).with_row_index("id")
-    aspects = {
-        "attributeDeclarations": (1, json.dumps([declarations])),
-        "networkAttributes": (1, json.dumps([about])),
-        "nodes": (len(nodes), json.dumps(node_elements, allow_nan=False)),
-        "edges": (len(edges), edge_elements.write_json()),
-    }
-    counts = [{"name": name, "elementCount": count} for name, (count, _) in aspects.items()]
-    parts = [
-        json.dumps({"CXVersion": "2.0", "hasFragments": False}),
-        json.dumps({"metaData": counts}),
-        *(f'{{"{name}": {elements}}}' for name, (_, elements) in aspects.items()),
-        json.dumps({"status": [{"error": "", "success": True}]}),
-    ]
-    path.write_text("[" + ",\n".join(parts) + "]\n", encoding="utf-8")
+    with path.open("wb") as file:
+        file.write(f"[{', '.join(map(json.dumps, opening))},\n".encode())
+        for aspect, table in (("nodes", nodes), ("edges", edges)):
+            file.write(f'{{"{aspect}": [\n'.encode())
+            write_lines(file, table.fill_nan(None), _element(table, tables[aspect].columns))
+            file.write(b"]},\n")
+        file.write(b'{"status": [{"error": "", "success": true}]}]\n')
+
+
+def _element(table: pl.DataFrame, attributes: list[str]) -> pl.Expr:
+    """A row as JSON. CX2 has no null, so an attribute without a value is left out."""
+
+    def members(columns: list[str]) -> pl.Expr:
+        encoded = [
+            pl.when(pl.col(name).is_not_null()).then(
+                pl.struct(name).struct.json_encode().str.slice(1).str.strip_suffix("}")
+            )
+            for name in columns
+        ]
+        return pl.concat_str(encoded, separator=",", ignore_nulls=True)
+
+    own = ["id", *(name for name in table.columns if name not in attributes)]
+    comma = pl.when(pl.col("id") > 0).then(pl.lit(",")).otherwise(pl.lit(""))
+    return pl.concat_str(
+        comma, pl.lit("{"), members(own), pl.lit(',"v":{'), members(attributes), pl.lit("}}")
+    )
 
 
 def _declared(dtype: pl.DataType) -> str:

@@ -1,12 +1,11 @@
 """GraphML: the network, with each node's modules as attributes."""
 
 from pathlib import Path
-from typing import BinaryIO
 
 import polars as pl
 
 from netpyramid.io.exports.columns import refuse_names
-from netpyramid.io.exports.network_tables import link_table, node_table
+from netpyramid.io.exports.network_tables import link_table, node_table, write_lines
 from netpyramid.pyramid import Pyramid
 
 _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\uFFFE\uFFFF]"
@@ -31,21 +30,18 @@ def write_graphml(pyramid: Pyramid, path: Path) -> None:
                 )
                 file.write(f'<key id="{column.name}" for="{owner}" {declared}/>\n'.encode())
         file.write(f'<graph edgedefault="{direction}">\n'.encode())
-        opening = pl.format('<node id="n{}">', pl.int_range(pl.len()))
-        _write_elements(file, nodes, opening, nodes.columns, "</node>")
+        opening = pl.format('<node id="n{}">', "id")
+        write_lines(file, nodes, _element(opening, nodes.columns, "</node>"))
         opening = pl.format('<edge source="n{}" target="n{}">', "s", "t")
-        _write_elements(file, links, opening, attributes["edge"].columns, "</edge>")
+        write_lines(file, links, _element(opening, attributes["edge"].columns, "</edge>"))
         file.write(b"</graph>\n</graphml>\n")
 
 
-def _write_elements(
-    file: BinaryIO, table: pl.DataFrame, opening: pl.Expr, keys: list[str], closing: str
-) -> None:
+def _element(opening: pl.Expr, keys: list[str], closing: str) -> pl.Expr:
     data = [
         pl.format(
             f'<data key="{key}">{{}}</data>', pl.col(key).cast(pl.String).str.replace_many(_ESCAPES)
         )
         for key in keys
     ]
-    lines = table.select(pl.concat_str(opening, *data, pl.lit(closing), ignore_nulls=True))
-    lines.write_csv(file, include_header=False, quote_style="never")
+    return pl.concat_str(opening, *data, pl.lit(closing), ignore_nulls=True)

@@ -1,10 +1,14 @@
-"""The network as a table of nodes and a table of links, for the graph formats."""
+"""The network as a table of nodes and a table of links, and their rows as text."""
+
+from typing import BinaryIO
 
 import polars as pl
 
 from netpyramid.io.exports.columns import with_attached
 from netpyramid.network import Network
 from netpyramid.pyramid import Pyramid
+
+ROWS_AT_ONCE = 20_000
 
 
 def node_table(pyramid: Pyramid) -> pl.DataFrame:
@@ -24,3 +28,9 @@ def link_table(network: Network) -> pl.DataFrame:
     links = network.links()
     ends = {"s": network.positions(links["source"]), "t": network.positions(links["target"])}
     return pl.DataFrame(ends).hstack(links.drop("source", "target"))
+
+
+def write_lines(file: BinaryIO, table: pl.DataFrame, line: pl.Expr) -> None:
+    """Write a line per row, which may use the row's number as `id`, in bounded memory."""
+    for rows in table.with_row_index("id").iter_slices(ROWS_AT_ONCE):
+        file.write(rows.select(line.str.join("\n")).item().encode() + b"\n")

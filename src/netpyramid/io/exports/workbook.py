@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from netpyramid._run import log
+from netpyramid._run import log, stage
 from netpyramid.errors import InputError
 from netpyramid.io.exports.columns import with_attached
 from netpyramid.io.methods_paragraph import methods_text
@@ -34,9 +34,13 @@ def write_workbook(pyramid: Pyramid, path: Path) -> None:
         log.warning(notes[-1])
     tables["methods"] = pl.DataFrame({"methods": notes})
     options = {"constant_memory": True, "nan_inf_to_errors": True, "tmpdir": path.parent}
-    with xlsxwriter.Workbook(path, options) as book:
+    with (
+        stage("Writing the workbook", len(tables)) as advance,
+        xlsxwriter.Workbook(path, options) as book,
+    ):
         for name, table in tables.items():
             _add_sheet(book, name, table.fill_nan(None))
+            advance(1)
 
 
 def _add_sheet(book: Any, name: str, table: pl.DataFrame) -> None:
