@@ -120,10 +120,10 @@ def test_the_map_zooms_to_the_nodes_and_the_trail_leads_back(explore):
     assert {"G10", "Rpn1"} <= set(page.locator("#stage text").all_text_contents())
     page.locator(".crumb").first.click()
     assert shapes(page, "M5")[0]["r"] == before
-    page.locator("#stage").hover(position={"x": 480, "y": 330})
-    page.mouse.wheel(0, -100)
-    page.wait_for_function("() => d3.zoomTransform(stage).k > 1")
-    assert shapes(page, "M5")[0]["r"] > before
+    half = shapes(page, "M2")[0]
+    page.locator("#stage").hover(position={"x": half["cx"], "y": half["cy"]})
+    page.mouse.wheel(0, -700)
+    expect(page.locator(".crumb").nth(1)).to_have_text("M2")
 
 
 def test_the_keyboard_reaches_a_node_and_returns(explore):

@@ -38,7 +38,7 @@ def test_every_spot_of_any_pyramid_is_on_the_sheet(kind, pyramid):
 
 def test_module_area_follows_members_and_the_backbone_keeps_the_strongest_links():
     backbone, every = (plot.pyramid(annotated(), all_links=choice) for choice in (False, True))
-    halves, cliques = (discs.get_sizes() for discs in marks(backbone, "Path")[:2])
+    halves, cliques, _ = (discs.get_sizes() for discs in marks(backbone, "Path")[-3:])
     assert halves / cliques[0] == pytest.approx([2, 2])
     kept, widths = (marks(figure, "Line")[1].get_linewidths() for figure in (backbone, every))
     assert len(widths) == 4

@@ -49,8 +49,8 @@ def pyramid(
     to the module above. A crowded plane holds its largest modules, and its caption says how many.
 
     >>> from netpyramid.generators import planted
-    >>> [text.get_text() for text in pyramid(planted(3, 5, 1, 0.1)).axes[0].texts][:2]
-    ['Level 1', '3 modules']
+    >>> [text.get_text() for text in pyramid(planted(3, 5, 1, 0.1)).axes[0].texts]
+    [..., 'Level 1', '3 modules', ..., 'Network', '15 nodes', ...]
     """
     planes = _planes(pyramid, [*chosen_levels(pyramid, levels), 0])
     figure, axes = canvas.sheet(planes[-1].centre[1] + planes[-1].radii[1] + 8)

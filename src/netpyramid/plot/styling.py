@@ -37,14 +37,15 @@ def standing(pyramid: Pyramid, level: int) -> Ints:
 def branches(pyramid: Pyramid) -> list[int]:
     """The modules that each give a colour of the palette to all they hold.
 
-    One that outweighs the others would make everything one colour, so its parts get their own.
+    One that outweighs the others would make everything one colour, so its parts get their own,
+    unless all are tiny.
     """
     found = np.flatnonzero(pyramid.parents < 0)
     while len(found):
         sizes = pyramid.sizes[found[: len(PALETTE)]]
         most = (0.45 if len(found) > len(PALETTE) else 0.7) * sizes.sum()
         children = np.flatnonzero(pyramid.parents == found[0])
-        if sizes[0] <= most or not len(children):
+        if sizes[0] <= most or pyramid.sizes[children].max(initial=0) <= sizes[0] / 10:
             break
         found = np.union1d(children, found[1:])
     return [int(module) for module in found[: len(PALETTE)]]

@@ -3,7 +3,7 @@
 import { NEUTRAL, PALETTE_SIZE, paletteColour } from "./theme.js";
 
 // A module that outweighs the other coloured ones would make everything one colour, so its parts
-// get their own. It takes less to do so when there are more branches than colours.
+// get their own, unless all are tiny. It takes less when there are more branches than colours.
 function dominates(branches) {
   const coloured = d3.sum(branches.slice(0, PALETTE_SIZE), (branch) => branch.size);
   return branches[0]?.size > (branches.length > PALETTE_SIZE ? 0.45 : 0.7) * coloured;
@@ -12,7 +12,7 @@ function dominates(branches) {
 // The modules inside `outer` that each give a colour to all they hold, largest first.
 export function branchesOf(outer) {
   let branches = outer.children;
-  while (dominates(branches) && branches[0].children.length) {
+  while (dominates(branches) && branches[0].children[0]?.size > branches[0].size / 10) {
     branches = d3.sort([...branches[0].children, ...branches.slice(1)], (branch) => branch.index);
   }
   return branches;

@@ -35,7 +35,7 @@ const stage = createStage({
   scene: (size, zoom, deadline) =>
     inMap() ? mapScene(state, size, zoom, deadline) : pyramidScene(pyramid, state, size, zoom),
   onZoom(zoom) {
-    const focus = inMap() ? itemFilling(stage.size(), zoom) : state.focus;
+    const focus = inMap() ? itemFilling(stage.size(), zoom, state.focus) : state.focus;
     if (focus === state.focus) return;
     const follows = state.subject === state.focus;
     state.focus = focus;

@@ -50,11 +50,12 @@ export function zoomOnto(item, size) {
     .translate(-spot.x, -spot.y);
 }
 
-// The innermost item that fills the middle of the stage at a zoom.
-export function itemFilling(size, zoom) {
+// The innermost item that fills the middle of the stage at a zoom. Entering takes more than
+// staying, so that a nudge does not change the focus.
+export function itemFilling(size, zoom, focus) {
   const fills = ({ item, x, y, r }) =>
     item.kind !== "node" &&
-    r > 0.75 * FILLS_SCREEN * Math.min(size.width, size.height) &&
+    r > (holds(item, focus) ? 0.65 : 0.97) * FILLS_SCREEN * Math.min(size.width, size.height) &&
     Math.hypot(x - size.width / 2, y - size.height / 2) < r;
   const descend = (spot) => {
     const inner = partSpots(spot).find(fills);
