@@ -46,6 +46,14 @@ def annotated(names=()):
     )
 
 
+def slow_start():
+    """Seven levels, of 16, 15, 14, 13, 8, 4 and 2 modules."""
+    nodes = np.arange(32)
+    first = [np.where(nodes < 4 * joined, nodes // 4 * 2, nodes // 2) for joined in range(4)]
+    chain = Network.from_indices(32, nodes[:-1], nodes[1:])
+    return Pyramid.from_labels(chain, [*first, nodes // 4, nodes // 8, nodes // 16])
+
+
 @st.composite
 def pyramids(draw):
     """Up to three levels of uneven depth, with nodes in no module."""

@@ -12,7 +12,7 @@ from netpyramid import Network, Pyramid
 from netpyramid.explorer import contents, show, write_html
 from netpyramid.generators import noise, planted
 from netpyramid.pyramid import Links, Overlaps
-from tests.pyramids import AWKWARD, MARKUP, annotated
+from tests.pyramids import AWKWARD, MARKUP, annotated, slow_start
 
 
 @pytest.fixture
@@ -185,6 +185,12 @@ def test_results_with_no_modules_or_one_level_look_intended(explore):
     page = explore(planted(3, 5, 1, 0))
     assert len(shapes(page, "plane")) == 2
     expect(page.locator("#panel")).to_contain_text("give annotations")
+
+
+def test_a_tall_pyramid_opens_on_levels_that_differ(explore):
+    page = explore(slow_start())
+    assert page.locator('.level[aria-pressed="true"]').all_inner_texts() == ["1", "5", "7"]
+    expect(page.locator("#caption")).to_contain_text("leaves out 4 levels")
 
 
 def test_a_large_result_says_what_it_leaves_out_and_every_node_can_be_reached(explore, monkeypatch):

@@ -8,7 +8,7 @@ import netpyramid
 from netpyramid import Network, Pyramid, plot
 from netpyramid.plot import blocks
 from netpyramid.plot.order import tree_order
-from tests.pyramids import annotated, member_sets, pyramids
+from tests.pyramids import annotated, member_sets, pyramids, slow_start
 
 KINDS = ("pyramid", "matrix", "network")
 
@@ -43,6 +43,13 @@ def test_module_area_follows_members_and_the_backbone_keeps_the_strongest_links(
     kept, widths = (marks(figure, "Line")[1].get_linewidths() for figure in (backbone, every))
     assert len(widths) == 4
     assert sorted(kept) == pytest.approx(sorted(widths)[1:])
+
+
+def test_levels_that_barely_differ_are_not_all_drawn():
+    headings = [text.get_text() for text in plot.network(slow_start()).axes[0].texts]
+    assert [heading.split(": ")[1] for heading in headings] == [
+        f"{count} modules" for count in (2, 4, 8, 16)
+    ]
 
 
 def test_the_matrix_holds_the_weights_in_tree_order(monkeypatch):

@@ -18,14 +18,23 @@ DEFAULT_LEVELS = 4
 
 
 def chosen_levels(pyramid: Pyramid, levels: Iterable[int] | None) -> list[int]:
-    """The levels asked for, or else a few that are evenly spread; the top first."""
-    if levels is None:
-        count = min(pyramid.n_levels, DEFAULT_LEVELS)
-        levels = np.linspace(pyramid.n_levels, 1, count).round().astype(int).tolist()
-    chosen = sorted(set(levels or ()), reverse=True)
+    """The levels asked for, or else a few that stand for all; the top first."""
+    chosen = sorted(set(_telling_levels(pyramid) if levels is None else levels), reverse=True)
     for level in chosen:
         if not 1 <= level <= pyramid.n_levels:
             raise InputError(f"There is no level {level}: this pyramid has {pyramid.n_levels}.")
+    return chosen
+
+
+def _telling_levels(pyramid: Pyramid) -> list[int]:
+    """The top, the bottom, and those at which the number of modules grows by equal factors."""
+    levels = list(range(pyramid.n_levels, 0, -1))
+    if len(levels) <= DEFAULT_LEVELS:
+        return levels
+    log_counts = {level: np.log(len(standing(pyramid, level))) for level in levels}
+    chosen = [levels.pop(0), levels.pop()]
+    for step in np.linspace(log_counts[chosen[0]], log_counts[1], DEFAULT_LEVELS)[1:-1]:
+        chosen.append(levels.pop(np.argmin([abs(log_counts[level] - step) for level in levels])))
     return chosen
 
 

@@ -24,12 +24,20 @@ export function levelsInside(focus) {
   return d3.sort(levels, d3.descending);
 }
 
-// As many levels as the height has room for, evenly spread.
+// As many levels as the height has room for: the top, the bottom, and between them those at
+// which the number of modules grows by about equal factors.
 export function levelsThatFit(focus, height) {
   const levels = levelsInside(focus);
   const room = Math.max(2, Math.floor(height / PLANE_HEIGHT) - (focus === root ? 1 : 2));
   if (levels.length <= room) return levels;
-  return d3.range(room).map((i) => levels[Math.round((i * (levels.length - 1)) / (room - 1))]);
+  const logCounts = new Map(levels.map((l) => [l, Math.log(modulesAt(l, focus).length)]));
+  const chosen = [levels.shift(), levels.pop()];
+  const steps = d3.quantize(d3.interpolate(...chosen.map((l) => logCounts.get(l))), room);
+  for (const step of steps.slice(1, -1)) {
+    const nearest = d3.minIndex(levels, (level) => Math.abs(logCounts.get(level) - step));
+    chosen.push(...levels.splice(nearest, 1));
+  }
+  return chosen.sort(d3.descending);
 }
 
 // A plane is { level, x, y, rx, ry, total, spots, links, backbone }; level 0 holds the nodes.
