@@ -36,7 +36,8 @@ def groups(labels: Ints, count: int) -> tuple[Ints, Ints]:
     Negative labels belong to no group.
     """
     labelled = np.flatnonzero(labels >= 0)
-    order = labelled[np.argsort(labels[labelled], kind="stable")]
+    # One sort of label and position packed together is several times faster than a stable argsort.
+    order = np.sort(labels[labelled].astype(np.int64) << 32 | labelled) & 0xFFFFFFFF
     return offsets(np.bincount(labels[labelled], minlength=count)), order
 
 

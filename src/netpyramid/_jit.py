@@ -51,6 +51,13 @@ def kernel(function: _Function) -> _Function:
         _config.CACHE_DIR = before
 
 
+def inlined(function: _Function) -> _Function:
+    """A small kernel that is built into its callers: counting references would outweigh it."""
+    compiled = kernel(function)
+    cast(Any, compiled).targetoptions["forceinline"] = True
+    return compiled
+
+
 class _FirstRunNotice(event.Listener):
     """Says once why this run is slow. Numba raises the event only when the cache misses."""
 

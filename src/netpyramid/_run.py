@@ -30,6 +30,10 @@ class Watcher(Protocol):
 
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 _cancellations: ContextVar[tuple[threading.Event, ...]] = ContextVar("cancellations", default=())
+spare_threads: ContextVar[int] = ContextVar("spare_threads", default=1)
+"""How many threads one pass over a graph may use. It is 1 inside work that is already shared."""
+# Threads start on demand and are reused: starting one costs as much as a small pass.
+_helpers = ThreadPoolExecutor(256, "netpyramid")
 
 
 def checkpoint() -> None:
@@ -72,22 +76,35 @@ def in_parallel(
 ) -> list[_Result]:
     """`[work(item) for item in items]` on threads. An error or Ctrl-C stops the rest."""
 
-    def checked(item: _Item) -> _Result:
-        checkpoint()
-        return work(item)
+    tasks = list(enumerate(items))
+    results: dict[int, _Result] = {}
+    errors: list[BaseException] = []
+    queue, cancelled = iter(tasks), threading.Event()
 
-    tasks = list(items)
-    if threads == 1 or len(tasks) < 2:
-        return [checked(item) for item in tasks]
-    cancelled = threading.Event()
-    context = copy_context()
-    context.run(_cancellations.set, (*_cancellations.get(), cancelled))
-    with ThreadPoolExecutor(threads) as pool:
+    def drain() -> None:
+        _cancellations.set((*_cancellations.get(), cancelled))
+        if min(threads, len(tasks)) > 1:
+            spare_threads.set(1)
         try:
-            futures = [pool.submit(context.copy().run, checked, item) for item in tasks]
-            return [future.result() for future in futures]
-        finally:
+            for position, item in queue:
+                checkpoint()
+                results[position] = work(item)
+        except BaseException as error:
+            errors.append(error)
             cancelled.set()
+
+    # The caller works too, and waits only for helpers that began, so nesting cannot deadlock.
+    helpers = [_helpers.submit(copy_context().run, drain) for _ in tasks[1:threads]]
+    try:
+        copy_context().run(drain)
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    finally:
+        cancelled.set()
+    if errors:
+        raise errors[0]
+    return [results[position] for position, _ in tasks]
 
 
 def replicate(

@@ -3,10 +3,10 @@
 import numpy as np
 
 from netpyramid._arrays import Ints
-from netpyramid._jit import kernel
+from netpyramid._jit import inlined
 
 
-@kernel
+@inlined
 def draw(state: Ints) -> float:
     """Uniform on (0, 1), from a 64-bit linear congruential generator in `state[0]`."""
     state[0] = state[0] * 6364136223846793005 + 1442695040888963407

@@ -6,6 +6,7 @@ import numpy as np
 
 from netpyramid._arrays import Floats, Ints
 from netpyramid._jit import kernel
+from netpyramid._kernels.prefetch import prefetch
 
 
 class Graph(NamedTuple):
@@ -54,43 +55,53 @@ def within(graph: Graph, labels: Ints, nodes: Ints, position: Ints) -> Graph:
 
 
 @kernel
-def weight_inside(graph: Graph, labels: Ints) -> Floats:
-    """Per node, the weight of its links to nodes with the same label."""
-    inside = np.empty(len(labels))
-    for node in range(len(labels)):
+def add_inside(graph: Graph, labels: Ints, start: int, stop: int, inside: Floats) -> None:
+    """For these nodes, the weight of their links to nodes with the same label."""
+    for node in range(start, stop):
         own, total = labels[node], 0.0
-        for entry in range(graph.indptr[node], graph.indptr[node + 1]):
-            total += graph.weights[entry] * (labels[graph.indices[entry]] == own)
+        for entry in range(np.uint64(graph.indptr[node]), np.uint64(graph.indptr[node + 1])):
+            total += graph.weights[entry] * (labels[np.uint32(graph.indices[entry])] == own)
         inside[node] = total
-    return inside
 
 
 @kernel
-def contract(graph: Graph, labels: Ints, count: int) -> Graph:
-    """The graph between groups 0 to `count` - 1, without the links inside them."""
+def chain_members(labels: Ints, count: int) -> tuple[Ints, Ints]:
+    """Each label's first node, and each node's next with the same label; -1 ends a chain."""
     first = np.full(count, -1, np.int32)
     following = np.empty(len(labels), np.int32)
     for node in range(len(labels) - 1, -1, -1):
         following[node], first[labels[node]] = first[labels[node]], node
-    indptr = np.zeros(count + 1, np.int64)
+    return first, following
+
+
+@kernel
+def contract(
+    graph: Graph, labels: Ints, first: Ints, following: Ints, start: int, stop: int
+) -> Graph:
+    """These groups' rows of the graph between groups, without the links inside them."""
+    indptr = np.zeros(stop - start + 1, np.int64)
     indices = np.empty(len(graph.indices) + 1, np.int32)
     weights = np.empty(len(graph.indices) + 1, np.float32)
-    totals = np.zeros(count, np.float32)
+    totals = np.zeros(len(first), np.float32)
     filled = 0
-    for group in range(count):
+    for group in range(start, stop):
         totals[group] = 1  # Looks seen already, so inner links are never listed.
         node = first[group]
         while node >= 0:
-            for entry in range(graph.indptr[node], graph.indptr[node + 1]):
-                other = labels[graph.indices[entry]]
-                indices[filled] = other
+            ahead = graph.indptr[following[node]]
+            prefetch(graph.indices, ahead)
+            prefetch(graph.weights, ahead)
+            for entry in range(np.uint64(graph.indptr[node]), np.uint64(graph.indptr[node + 1])):
+                other = np.uint32(labels[np.uint32(graph.indices[entry])])
+                indices[np.uint64(filled)] = other
                 filled += totals[other] == 0
                 totals[other] += graph.weights[entry]
             node = following[node]
         totals[group] = 0
-        for entry in range(indptr[group], filled):
-            weights[entry], totals[indices[entry]] = totals[indices[entry]], 0
-        indptr[group + 1] = filled
+        for entry in range(np.uint64(indptr[group - start]), np.uint64(filled)):
+            other = np.uint32(indices[entry])
+            weights[entry], totals[other] = totals[other], 0
+        indptr[group - start + 1] = filled
     return Graph(indptr, indices[:filled], weights[:filled])
 
 

@@ -1,4 +1,7 @@
-"""Local moving for the Potts objective: weight inside modules, less products of masses."""
+"""Local moving for the Potts objective: weight inside modules, less products of masses.
+
+Hot loops index with unsigned numbers, which spares Numba's check for negative ones.
+"""
 
 import math
 from typing import NamedTuple
@@ -6,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from netpyramid._arrays import Bools, Floats, Ints
-from netpyramid._jit import kernel
+from netpyramid._jit import inlined, kernel
 from netpyramid._kernels.draws import draw
 from netpyramid._kernels.graphs import Graph
 
 # A move must gain more than rounding could, or near-ties would never settle.
 _LEAST_GAIN = 1e-6
+_ALONE = -1
 
 
 class Moves(NamedTuple):
@@ -25,69 +29,17 @@ class Moves(NamedTuple):
     """A stack of the labels that have no node; its height is the last entry."""
     waiting: Bools
     """Nodes to visit, because a neighbour has moved since their last visit."""
+
+
+class Scratch(NamedTuple):
+    """One thread's tally of the weight from a node to each label; all zero between nodes."""
+
     pull: Floats
-    """Scratch, all zero: the weight from one node to each label."""
     touched: Ints
 
 
 @kernel
-def move_nodes(
-    graph: Graph, mass: Floats, moves: Moves, order: Ints, heat: Floats, random: Ints
-) -> int:
-    """Give each waiting node in `order` its best label, or one of its own. Counts the moves.
-
-    A node with `heat` instead draws a neighbouring label with chance ∝ exp(gain / heat).
-    """
-    indptr, indices, weights = graph
-    labels, totals, sizes, unused, waiting, pull, touched = moves
-    moved = 0
-    for node in order:
-        if not waiting[node]:
-            continue
-        own, own_mass, count = labels[node], mass[node], 0
-        for entry in range(indptr[node], indptr[node + 1]):
-            label = labels[indices[entry]]
-            touched[count] = label
-            count += pull[label] == 0
-            pull[label] += weights[entry]
-        totals[own] -= own_mass
-        best, best_gain = own, pull[own] * (1 + _LEAST_GAIN) - own_mass * totals[own]
-        for label in touched[:count]:
-            gain = pull[label] - own_mass * totals[label]
-            if gain > best_gain:
-                best, best_gain = label, gain
-        if len(heat):
-            seen = 0.0
-            for label in touched[:count]:
-                loss = (best_gain - pull[label] + own_mass * totals[label]) / heat[node]
-                if loss < 8:
-                    chance = math.exp(-loss)
-                    seen += chance
-                    if draw(random) * seen < chance:
-                        best = label
-        else:
-            waiting[node] = False
-            if best_gain < 0 and sizes[own] > 1:
-                unused[-1] -= 1
-                best = unused[unused[-1]]
-        for label in touched[:count]:
-            pull[label] = 0
-        totals[best] += own_mass
-        if best != own:
-            moved += 1
-            labels[node] = best
-            sizes[best] += 1
-            sizes[own] -= 1
-            if sizes[own] == 0:
-                totals[own], unused[unused[-1]] = 0, own
-                unused[-1] += 1
-            for entry in range(indptr[node], indptr[node + 1]):
-                waiting[indices[entry]] |= labels[indices[entry]] != best
-    return moved
-
-
-@kernel
-def start_moves(labels: Ints, mass: Floats, most_links: int) -> Moves:
+def start_moves(labels: Ints, mass: Floats) -> Moves:
     """The state for improving a copy of `labels`, with every node waiting."""
     n = len(labels)
     totals, sizes, unused = np.zeros(n), np.zeros(n, np.int32), np.zeros(n + 1, np.int32)
@@ -98,5 +50,99 @@ def start_moves(labels: Ints, mass: Floats, most_links: int) -> Moves:
         if sizes[label] == 0:
             unused[unused[-1]] = label
             unused[-1] += 1
-    pull, touched = np.zeros(n, np.float32), np.zeros(most_links + 1, np.int32)
-    return Moves(labels.copy(), totals, sizes, unused, np.ones(n, np.bool_), pull, touched)
+    return Moves(labels.copy(), totals, sizes, unused, np.ones(n, np.bool_))
+
+
+@kernel
+def move_nodes(
+    graph: Graph,
+    mass: Floats,
+    moves: Moves,
+    scratch: Scratch,
+    nodes: Ints,
+    heat: Floats,
+    random: Ints,
+    wishes: Ints,
+) -> int:
+    """Give each waiting node its best label, or one of its own. Counts the moves.
+
+    With `heat`, a node instead draws a neighbouring label with chance ∝ exp(gain / heat).
+    With `wishes`, every node is visited and its choice only noted there, for `grant_wishes`.
+    """
+    indptr, indices, weights = graph
+    labels, totals, sizes, _, waiting = moves
+    pull, touched = scratch
+    moved = 0
+    for position, node in enumerate(nodes):
+        if not len(wishes):
+            if not waiting[node]:
+                continue
+            waiting[node] = len(heat) > 0
+        own, own_mass, count = labels[node], mass[node], 0
+        for entry in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
+            near = np.uint32(labels[np.uint32(indices[entry])])
+            touched[np.uint64(count)] = near
+            count += pull[near] == 0
+            pull[near] += weights[entry]
+        pull[own] *= 1 + _LEAST_GAIN
+        best, best_gain = own, pull[own] - own_mass * (totals[own] - own_mass)
+        for label in touched[:count]:
+            if pull[label] > best_gain and pull[label] - own_mass * totals[label] > best_gain:
+                best, best_gain = label, pull[label] - own_mass * totals[label]
+        if len(heat):
+            seen = 0.0
+            for label in touched[:count]:
+                gain = pull[label] - own_mass * (totals[label] - own_mass * (label == own))
+                if best_gain - gain < 8 * heat[node]:
+                    chance = math.exp((gain - best_gain) / heat[node])
+                    seen += chance
+                    if draw(random) * seen < chance:
+                        best = label
+        elif best_gain < 0 and sizes[own] > 1:
+            best = _ALONE
+        for label in touched[:count]:
+            pull[label] = 0
+        if best != own and not len(heat):
+            for entry in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
+                other = np.uint32(indices[entry])
+                if not waiting[other] and labels[other] != best:
+                    waiting[other] = True
+        if len(wishes):
+            wishes[position] = best
+        elif best != own:
+            _relocate(moves, node, own_mass, best)
+            moved += 1
+    return moved
+
+
+@kernel
+def grant_wishes(mass: Floats, moves: Moves, nodes: Ints, wishes: Ints) -> int:
+    """Make the moves that nodes chose at the same time, and count them."""
+    moved = 0
+    for position, node in enumerate(nodes):
+        wish = wishes[position]
+        if wish == moves.labels[node]:
+            continue
+        moved += 1
+        # Two lone nodes that chose each other would only trade places.
+        if moves.sizes[moves.labels[node]] > 1 if wish == _ALONE else moves.sizes[wish] > 0:
+            _relocate(moves, node, mass[node], wish)
+        else:
+            moves.waiting[node] = True
+    return moved
+
+
+@inlined
+def _relocate(moves: Moves, node: int, mass: float, label: int) -> None:
+    labels, totals, sizes, unused, _ = moves
+    if label == _ALONE:
+        unused[-1] -= 1
+        label = unused[unused[-1]]
+    own, labels[node] = labels[node], label
+    totals[label] += mass
+    totals[own] -= mass
+    sizes[label] += 1
+    sizes[own] -= 1
+    if sizes[own] == 0:
+        totals[own], unused[unused[-1]] = 0, own
+        unused[-1] += 1

@@ -5,24 +5,24 @@ import math
 import numpy as np
 
 from netpyramid._arrays import Floats, Ints
-from netpyramid._jit import kernel
+from netpyramid._jit import inlined, kernel
 from netpyramid._kernels.draws import draw
 
 _EMPTY = -1
 _MOST_ROUNDS = 8
 
 
-@kernel
+@inlined
 def _key(a: int, b: int) -> int:
     return int((np.int64(min(a, b)) << 32) | max(a, b))
 
 
-@kernel
+@inlined
 def _home(key: int, mask: int) -> int:
     return ((key * 6364136223846793005) >> 33) & mask
 
 
-@kernel
+@inlined
 def _slot(table: Ints, mask: int, key: int) -> int:
     """Where `key` is in the linear-probing table, or the empty slot where it would go."""
     slot = _home(key, mask)
@@ -31,7 +31,7 @@ def _slot(table: Ints, mask: int, key: int) -> int:
     return slot
 
 
-@kernel
+@inlined
 def _remove(table: Ints, mask: int, key: int) -> None:
     """Close the gap by moving later keys back, so that the table never fills with tombstones."""
     gap = _slot(table, mask, key)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from netpyramid.errors import InputError
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from netpyramid.network import Network
     from netpyramid.pyramid import Pyramid
 
@@ -32,12 +34,14 @@ def build(
     *,
     seed: int = 0,
     threads: int | None = None,
+    executor: "Executor | None" = None,
     **options: Any,
 ) -> "Pyramid":
     """Find the pyramid of modules in a network.
 
     The same network and seed give the same pyramid on any number of `threads` (default: all
-    cores). `options` go to the method, and are recorded in the pyramid's provenance.
+    cores), and with any `executor` for the decoys of a method that has them. `options`
+    go to the method, and are recorded in the pyramid's provenance.
     """
     from netpyramid._run import random_stream, thread_count
     from netpyramid.network import Network
@@ -51,7 +55,9 @@ def build(
     if unknown := sorted(options.keys() - parameters.keys()):
         known = ", ".join(parameters) or "none"
         raise InputError(f"{method} has no option {unknown[0]!r}. Its options: {known}.")
-    pyramid = _function(method)(network, seed=seed, threads=thread_count(threads), **options)
+    function = _function(method)
+    spread = {"executor": executor} if "executor" in inspect.signature(function).parameters else {}
+    pyramid = function(network, seed=seed, threads=thread_count(threads), **spread, **options)
     record = pyramid.provenance.updated(
         method=method,
         parameters=parameters | options,
@@ -64,7 +70,7 @@ def build(
 def options_of(method: str) -> dict[str, Any]:
     """A method's own options, with their defaults."""
     parameters = inspect.signature(_function(method)).parameters
-    shared = ("network", "seed", "threads")
+    shared = ("network", "seed", "threads", "executor")
     return {name: value.default for name, value in parameters.items() if name not in shared}
 
 

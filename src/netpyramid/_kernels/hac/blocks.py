@@ -7,13 +7,13 @@ under the Bayesian one; it needs nothing but a `Census` of group sizes.
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from scipy import special
 
 from netpyramid._arrays import Floats, Ints
-from netpyramid._jit import kernel
+from netpyramid._jit import inlined, kernel
 from netpyramid._kernels.hac.groups import Groups
 
 TIE = 1e-9
@@ -22,13 +22,6 @@ TIE = 1e-9
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _COUNTS = np.arange(2.0**14)
 _TABLES = {False: special.xlogy(_COUNTS, _COUNTS), True: special.gammaln(_COUNTS + 1)}
-
-
-def _inlined(function: _Function) -> _Function:
-    """A kernel that is built into its callers: counting references costs ten times its work."""
-    compiled = kernel(function)
-    cast(Any, compiled).targetoptions["forceinline"] = True
-    return compiled
 
 
 class Model(NamedTuple):
@@ -74,7 +67,7 @@ def recount(census: Census, size: int, change: int) -> int:
     return chosen
 
 
-@_inlined
+@inlined
 def fit(model: Model, e: float, t: int) -> float:
     """e ln e + h ln h − t ln t, or if Bayesian ln(e! h! / t!), where h = t − e."""
     table = model.table
@@ -84,7 +77,7 @@ def fit(model: Model, e: float, t: int) -> float:
     return _large_fit(model.bayesian, e, t)
 
 
-@_inlined
+@inlined
 def _large_fit(bayesian: bool, e: float, t: int) -> float:
     if e == 0 or e == t:
         return 0.0
@@ -93,7 +86,7 @@ def _large_fit(bayesian: bool, e: float, t: int) -> float:
     return e * math.log(e / t) + (t - e) * math.log1p(-e / t)
 
 
-@_inlined
+@inlined
 def dilution(model: Model, links: Floats, i: int, before: int, after: int) -> float:
     """The change when `links[i]` spread over `after` pairs instead of `before`."""
     change = 0.0
@@ -104,7 +97,7 @@ def dilution(model: Model, links: Floats, i: int, before: int, after: int) -> fl
     return change
 
 
-@_inlined
+@inlined
 def pooling(model: Model, links: Floats, i: int, j: int, t: int) -> float:
     """The change when `links[i]` and `links[j]`, each diluted to t pairs, become one block."""
     change = 0.0

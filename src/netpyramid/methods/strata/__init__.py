@@ -1,5 +1,8 @@
 """Strata, the default method: every level that a network supports, with a q-value per module."""
 
+from concurrent.futures import Executor
+from contextvars import copy_context
+
 import numpy as np
 
 from netpyramid import _run
@@ -23,6 +26,7 @@ def strata(
     *,
     seed: int,
     threads: int,
+    executor: Executor | None = None,
     fdr: float = 0.05,
     min_size: int = 2,
     max_size: int | None = None,
@@ -30,7 +34,7 @@ def strata(
     """Find blocks by likelihood and, where blocks do not explain the network, dense cores.
 
     Keeps the modules with a q-value up to `fdr` and from `min_size` to `max_size` nodes. These
-    options only filter: the search is always the same.
+    options only filter: the search is always the same. Decoys run on `executor`, if given.
 
     >>> from netpyramid import build, generators
     >>> build(generators.nested().network), build(generators.noise())
@@ -43,8 +47,10 @@ def strata(
     n = network.n_nodes
     if not network.n_links:
         return Pyramid(network, nest([], n).labels, np.empty(0))
-    stage = Stage.ground(network, seed, threads)
-    family, tried, with_cores = _search(stage)
+    stage = Stage.ground(network, seed, threads, executor)
+    context = copy_context()
+    context.run(_run.spare_threads.set, threads)
+    family, tried, with_cores = context.run(_search, stage)
     for level in tried if fdr > TRUSTED else []:
         doubtful = Family.of([level], n, (TRUSTED, fdr))
         family = family.plus(doubtful.only(family.nests(doubtful)))

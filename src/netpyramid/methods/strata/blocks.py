@@ -3,11 +3,12 @@
 import numpy as np
 
 from netpyramid._arrays import Ints, groups, relabel
-from netpyramid._kernels.graphs import weight_inside, within
+from netpyramid._kernels.graphs import within
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.family import TRUSTED, Level
 from netpyramid.methods.strata.model import Field, Scorer
-from netpyramid.methods.strata.search import Search, condense, merge_up
+from netpyramid.methods.strata.passes import weight_inside
+from netpyramid.methods.strata.search import Search, condense, in_batches, merge_up
 from netpyramid.methods.strata.stage import Stage
 from netpyramid.methods.strata.trial import Trial
 
@@ -123,5 +124,5 @@ def _propose(search: Search, stage: Stage, container: Ints, depth: int) -> Trial
     dispersion, heaviest = stage.weight_spread(container, count)
     field = Field.of(graph, container[units], dispersion)
     sweeps = min(_ANNEALING_VISITS // len(graph.indices), _MOST_SWEEPS)
-    division = search(field, sweeps, stage.random(depth), None)
+    division = in_batches(search, field, sweeps, stage.random(depth))
     return Trial(stage, depth, units, field, heaviest, search, sweeps, division)

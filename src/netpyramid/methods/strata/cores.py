@@ -1,5 +1,6 @@
 """Cores: small dense modules, found from shared neighbours and tested against decoys."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,10 +8,11 @@ from numpy.random import Generator
 
 from netpyramid._arrays import Floats, Ints, groups, sums
 from netpyramid._kernels.graphs import shared_weight
-from netpyramid._run import checkpoint, in_parallel
+from netpyramid._run import checkpoint
 from netpyramid.methods.strata import potts, significance
 from netpyramid.methods.strata.decoys import LinkList, decoy_count, rewired
 from netpyramid.methods.strata.family import NEAR_COPY, SMALLEST, Level
+from netpyramid.methods.strata.passes import strengths
 from netpyramid.methods.strata.stage import Stage
 
 # A link in no triangle counts as this much of one, so that it can still attach a node.
@@ -33,25 +35,26 @@ class _Rung(NamedTuple):
 def find_cores(stage: Stage) -> list[Level]:
     """Nested levels of candidate cores, finest first."""
     n = len(stage.unit_of)
-    links, starts = stage.links_in(np.zeros(n, np.int32), 1)
+    links, _ = stage.links_in(np.zeros(n, np.int32), 1)
     decoys = decoy_count(links, _DECOY_LINKS, 1, 40) | 1  # With the network, work for two threads.
 
-    def search(copy: int) -> list[_Rung]:
-        random = stage.random(_TASK, copy)
-        return _ladder(rewired(links, starts, stage.unit_of, random) if copy else links, n, random)
-
-    def chance(copy: int) -> list[_Rung]:
-        return [_Rung(np.empty(0, np.int32), x.scores[x.scores > 0]) for x in search(copy)]
-
-    real, *others = in_parallel(
-        lambda i: chance(i) if i else search(0), range(decoys + 1), stage.threads
-    )
+    copies = [(copy > 0, stage.random(_TASK, copy)) for copy in range(decoys + 1)]
+    real, *others = stage.replicate(partial(_search, links, n), copies)
     scores = np.concatenate([rung.scores for rung in real])
     by_chance = np.concatenate([rung.scores for ladder in others for rung in ladder])
     q_values = np.full(len(scores), np.inf)
     q_values[scores > 0] = significance.from_decoy_counts(scores[scores > 0], by_chance, decoys)
     parts = np.split(q_values, np.cumsum([len(rung.scores) for rung in real[:-1]], dtype=int))
     return [Level(rung.labels, part) for rung, part in zip(real, parts, strict=True)]
+
+
+def _search(links: LinkList, n: int, copy: tuple[bool, Generator]) -> list[_Rung]:
+    """The ladder of the network, or only the scores on that of a decoy."""
+    is_decoy, random = copy
+    if not is_decoy:
+        return _ladder(links, n, random)
+    decoy = rewired(links, np.array([0, len(links.weights)]), potts.singletons(n), random)
+    return [_Rung(np.empty(0, np.int32), x.scores[x.scores > 0]) for x in _ladder(decoy, n, random)]
 
 
 def closeness(links: LinkList, n: int, bare: float = 0) -> LinkList:
@@ -63,7 +66,7 @@ def closeness(links: LinkList, n: int, bare: float = 0) -> LinkList:
         lightest = np.quantile(links.weights, 1 - _LINKS_PER_NODE * n / len(links.weights))
         links = links.take(np.flatnonzero(links.weights >= lightest))
     graph = links.graph(n)
-    strength, degree = potts.strengths(graph), np.diff(graph.indptr)
+    strength, degree = strengths(graph), np.diff(graph.indptr)
     flip = degree[links.sources] < degree[links.targets]
     hubs, others = np.where(flip, links.targets, links.sources), np.where(flip, *links[:2])
     hubs, others, weights = LinkList(hubs, others, links.weights).take(groups(hubs, n)[1])
@@ -80,7 +83,7 @@ def _ladder(links: LinkList, n: int, random: Generator) -> list[_Rung]:
     graph = closeness(links, n, _BARE_LINK).graph(n)
     labels, largest_inside = potts.singletons(n), np.zeros(n)
     sizes: Floats = np.ones(n)
-    strength, rungs = potts.strengths(graph), []
+    strength, rungs = strengths(graph), []
     above_all = graph.weights.max() <= _RESOLUTIONS
     for resolution in _RESOLUTIONS[min(above_all.sum(), len(_RESOLUTIONS) - 1) :]:
         step, graph = potts.merge(graph, sizes * np.sqrt(resolution), random)
@@ -91,7 +94,7 @@ def _ladder(links: LinkList, n: int, random: Generator) -> list[_Rung]:
         )
         largest = np.zeros(len(sizes))
         np.maximum.at(largest, step, largest_inside)
-        inside = strength - potts.strengths(graph)
+        inside = strength - strengths(graph)
         new = (
             (inside >= _COHESION * strength)
             & (sizes >= SMALLEST)

@@ -4,12 +4,12 @@ import numpy as np
 from scipy.special import stdtr
 
 from netpyramid._arrays import Ints, sums
-from netpyramid._kernels.graphs import weight_inside
 from netpyramid._run import in_parallel
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.cores import closeness
 from netpyramid.methods.strata.decoys import decoy_count, rewired, sample
 from netpyramid.methods.strata.family import TRUSTED, Level
+from netpyramid.methods.strata.passes import strengths, weight_inside
 from netpyramid.methods.strata.stage import Stage
 
 _SIGNIFICANCE = 0.005
@@ -33,8 +33,8 @@ def blocks_misfit(stage: Stage, first: Level) -> bool:
 def _uneven_members(stage: Stage, blocks: Ints) -> bool:
     """Whether members differ, more than the model allows, in the share of links kept inside."""
     graph, members = stage.graph, blocks >= 0
-    strength, inside = potts.strengths(graph)[members], weight_inside(graph, blocks)[members]
-    squares = potts.strengths(graph._replace(weights=graph.weights**2))[members]
+    strength, inside = strengths(graph)[members], weight_inside(graph, blocks)[members]
+    squares = strengths(graph._replace(weights=graph.weights**2))[members]
     block = potts.compact(blocks[members])
     share = (sums(block, inside) / sums(block, strength))[block]
     seen, allowed = (inside - strength * share) ** 2, squares * share * (1 - share)

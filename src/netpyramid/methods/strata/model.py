@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import gammaln, rel_entr
 
 from netpyramid._arrays import Bools, Floats, Ints, sums
-from netpyramid._kernels.graphs import Graph, weight_inside
+from netpyramid._kernels.graphs import Graph
+from netpyramid.methods.strata.passes import strengths, weight_inside
 
 _FITTING_ROUNDS = 8
 _TINY = 1e-12
@@ -28,7 +29,7 @@ class Field(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph, container: Ints, dispersion: Floats) -> "Field":
-        strength = weight_inside(graph, container)
+        strength = strengths(graph)
 
         def total(values: Floats) -> Floats:
             return sums(container, values)[container]
@@ -40,6 +41,21 @@ class Field(NamedTuple):
         pairs = total(propensity) ** 2 - total(propensity**2)
         propensity *= np.sqrt(total(strength) / (pairs + _TINY))
         return cls(graph, container, strength, propensity, dispersion)
+
+    def part(self, first: int, stop: int) -> "Field":
+        """These containers alone. The units must be in order of container."""
+        low, high = np.searchsorted(self.container, [first, stop]).tolist()
+        indptr, indices, weights = self.graph
+        entries = slice(indptr[low], indptr[high])
+        graph = Graph(
+            indptr[low : high + 1] - indptr[low], indices[entries] - low, weights[entries]
+        )
+        per_unit = (
+            self.container[low:high] - int(first),
+            self.strength[low:high],
+            self.propensity[low:high],
+        )
+        return Field(graph, *per_unit, self.dispersion[first:stop])
 
     def per_container(self, values: Floats | Ints) -> Floats:
         """Totals of a value per unit."""

@@ -3,9 +3,9 @@
 import numpy as np
 
 from netpyramid._arrays import Ints, sums
-from netpyramid._kernels.graphs import Graph, weight_inside
+from netpyramid._kernels.graphs import Graph
 from netpyramid._kernels.placing import second_homes
-from netpyramid.methods.strata import potts
+from netpyramid.methods.strata.passes import strengths, weight_inside
 from netpyramid.pyramid import Overlaps
 
 _LEAST_STRENGTH = 0.5
@@ -20,7 +20,7 @@ def find_overlaps(graph: Graph, labels: Ints) -> Overlaps:
     needs two links and a strength of a half. Its weight into the module must also be a fifth of
     all its weight, which spares hubs, and twice that of an average outsider.
     """
-    strength = potts.strengths(graph)
+    strength = strengths(graph)
     sizes = np.bincount(labels + 1)[1:]
     inside = sums(labels + 1, weight_inside(graph, labels))[1:]
     usual = inside / sizes.clip(1)

@@ -4,34 +4,39 @@ import numpy as np
 from numpy.random import Generator
 
 from netpyramid._arrays import Floats, Ints, sums
-from netpyramid._kernels.graphs import Graph, contract, weight_inside
-from netpyramid._kernels.moving import Moves, move_nodes, start_moves
-from netpyramid._run import checkpoint
+from netpyramid._kernels.graphs import Graph
+from netpyramid._kernels.moving import Moves, Scratch, grant_wishes, move_nodes, start_moves
+from netpyramid._run import checkpoint, in_parallel, spare_threads
+from netpyramid.methods.strata.passes import contract, weight_inside
 
 _CHUNK = 1 << 16
+_RUN = 32
 _MOST_SWEEPS = 30
 # A sweep that moves a smaller share of the nodes than this is the last.
-_SETTLED = 0.002
-_COLD = np.empty(0)
+_SETTLED = 0.01
+# From this many nodes, a sweep is so many steps, in each of which nodes choose at once.
+_LARGE, _STEPS = 40_000, 8
+_COLD, _AT_ONCE = np.empty(0), np.empty(0, np.int32)
 
 
 def improve(graph: Graph, mass: Floats, labels: Ints, random: Generator) -> Ints:
     """Move single nodes until few want to. Labels come back numbered from 0 without gaps."""
-    moves, order, state = _begin(graph, mass, labels, random)
+    sweeper = _Sweeper(graph, mass, labels, random)
     for _ in range(_MOST_SWEEPS):
-        if _sweep(graph, mass, moves, order, _COLD, state) <= _SETTLED * len(labels):
+        moved = sweeper.in_steps() if len(labels) >= _LARGE else sweeper.in_turn(_COLD)
+        if moved <= _SETTLED * len(labels):
             break
-    return compact(moves.labels)
+    return compact(sweeper.moves.labels)
 
 
 def anneal(
     graph: Graph, mass: Floats, labels: Ints, heat: Floats, sweeps: int, random: Generator
 ) -> Ints:
     """Shake a partition out of its local optimum: sample at `heat`, cooling as sweeps go by."""
-    moves, order, state = _begin(graph, mass, labels, random)
+    sweeper = _Sweeper(graph, mass, labels, random)
     for cooling in np.linspace(1.2, 0.5, sweeps):
-        _sweep(graph, mass, moves, order, heat * cooling, state)
-    return compact(moves.labels)
+        sweeper.in_turn(heat * cooling)
+    return compact(sweeper.moves.labels)
 
 
 def merge(graph: Graph, mass: Floats, random: Generator) -> tuple[Ints, Graph]:
@@ -78,10 +83,6 @@ def with_singletons(labels: Ints) -> Ints:
     return compact(np.where(labels < 0, alone, labels))
 
 
-def strengths(graph: Graph) -> Floats:
-    return weight_inside(graph, np.zeros(len(graph.indptr) - 1, np.int32))
-
-
 def singletons(n: int) -> Ints:
     return np.arange(n, dtype=np.int32)
 
@@ -90,20 +91,51 @@ def kernel_state(random: Generator) -> Ints:
     return random.integers(2**63, size=1)
 
 
-def _begin(graph: Graph, mass: Floats, labels: Ints, random: Generator) -> tuple[Moves, Ints, Ints]:
-    n = len(labels)
-    # Large graphs are visited in shuffled runs of neighbouring rows, which memory serves faster.
-    run = 1 + n // 1024
-    order = (
-        (random.permutation(-(-n // run))[:, None] * run + np.arange(run)).astype(np.int32).ravel()
-    )
-    moves = start_moves(labels, mass, int(np.diff(graph.indptr).max(initial=0)))
-    return moves, order[order < n], kernel_state(random)
+class _Sweeper:
+    """Visits the nodes of one partition, over and over, in one random order."""
 
+    def __init__(self, graph: Graph, mass: Floats, labels: Ints, random: Generator) -> None:
+        n = len(labels)
+        self.moves: Moves = start_moves(labels, mass)
+        self._graph, self._mass, self._state = graph, mass, kernel_state(random)
+        # Memory serves runs of neighbouring rows faster, so large graphs shuffle whole runs.
+        run = min(1 + n // 1024, _RUN)
+        starts = run * random.permutation(-(-n // run)).astype(np.int32)
+        order = (starts[:, None] + singletons(run)).ravel()
+        self._order = order[order < n]
+        most_links = int(np.diff(graph.indptr).max(initial=0))
+        self._scratch = [
+            Scratch(np.zeros(n, np.float32), np.zeros(most_links + 1, np.uint32))
+            for _ in range(spare_threads.get() if n >= _LARGE else 1)
+        ]
 
-def _sweep(graph: Graph, mass: Floats, moves: Moves, order: Ints, heat: Floats, state: Ints) -> int:
-    moved = 0
-    for start in range(0, len(order), _CHUNK):
-        checkpoint()
-        moved += move_nodes(graph, mass, moves, order[start : start + _CHUNK], heat, state)
-    return moved
+    def in_turn(self, heat: Floats) -> int:
+        """One sweep in which each node sees every earlier move. Counts the moves."""
+        moved = 0
+        for start in range(0, len(self._order), _CHUNK):
+            checkpoint()
+            moved += self._visit(0, self._order[start : start + _CHUNK], heat, _AT_ONCE)
+        return moved
+
+    def in_steps(self) -> int:
+        """One sweep that threads can share: within a step, no choice depends on another."""
+        step = min(-(-len(self._order) // _STEPS), _CHUNK)
+        return sum(self._step(self._order[i : i + step]) for i in range(0, len(self._order), step))
+
+    def _step(self, nodes: Ints) -> int:
+        nodes = nodes[self.moves.waiting[nodes]]
+        self.moves.waiting[nodes] = False
+        wishes, threads = np.empty_like(nodes), len(self._scratch)
+
+        def choose(thread: int) -> None:
+            share = slice(len(nodes) * thread // threads, len(nodes) * (thread + 1) // threads)
+            self._visit(thread, nodes[share], _COLD, wishes[share])
+
+        in_parallel(choose, range(threads), threads)
+        return grant_wishes(self._mass, self.moves, nodes, wishes)
+
+    def _visit(self, thread: int, nodes: Ints, heat: Floats, wishes: Ints) -> int:
+        scratch = self._scratch[thread]
+        return move_nodes(
+            self._graph, self._mass, self.moves, scratch, nodes, heat, self._state, wishes
+        )

@@ -1,15 +1,18 @@
 """The search for the best division of each container, the same for a network and its decoys."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from netpyramid._arrays import Bools, Floats, Ints, sums
+from netpyramid._arrays import Bools, Floats, Ints, offsets, sums
 from netpyramid._kernels.graphs import connected_pieces
+from netpyramid._run import in_parallel, spare_threads
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.model import Evidence, Field, Scorer
+from netpyramid.methods.strata.passes import strengths
 
 _FIRST_MODULE_SIZE = 8
 _LOWEST_RESOLUTION = 0.3
@@ -22,6 +25,7 @@ _CLOSE_ENOUGH = 0.01
 _FEW_GROUPS = (2, 8, 32)
 _CONDENSING_SWEEPS = 40
 _NO_DIVISION = -2
+_BATCH_LINKS = 200_000
 
 
 class Route(NamedTuple):
@@ -97,6 +101,33 @@ def condense(field: Field, sweeps: int, random: Generator, lead: Route | None = 
     return _division(field, score, best, score(best), unsteered)
 
 
+def in_batches(search: Search, field: Field, sweeps: int, random: Generator) -> Division:
+    """Search a field a few containers at a time: each batch fits the cache, and has its thread."""
+    starts = offsets(np.bincount(field.container, minlength=len(field.dispersion)))
+    batch_of = field.graph.indptr[starts[:-1]] // _BATCH_LINKS
+    cuts = [*np.flatnonzero(np.diff(batch_of, prepend=-1)), len(batch_of)]
+    if len(cuts) == 2:
+        return search(field, sweeps, random, None)
+    spans = list(pairwise(cuts))
+    randoms = random.spawn(len(spans))
+    parts = in_parallel(
+        lambda i: search(field.part(*spans[i]), sweeps, randoms[i], None),
+        range(len(spans)),
+        spare_threads.get(),
+    )
+    firsts = np.cumsum([0, *(len(part.evidence.units) for part in parts)], dtype=np.int32)
+    labels = [part.labels + first for part, first in zip(parts, firsts, strict=False)]
+    evidence = [
+        part.evidence._replace(container=part.evidence.container + np.int32(cut))
+        for part, cut in zip(parts, cuts, strict=False)
+    ]
+    return Division(
+        np.concatenate(labels),
+        Evidence._make(map(np.concatenate, zip(*evidence, strict=True))),
+        Route._make(map(np.concatenate, zip(*(part.route for part in parts), strict=True))),
+    )
+
+
 def _division(
     field: Field, score: Scorer, labels: Ints, evidence: Evidence, route: Route
 ) -> Division:
@@ -123,7 +154,7 @@ def _best_rung(
     while going.any():
         merged, graph = potts.merge(graph, propensity * np.sqrt(resolution)[container], random)
         labels, propensity = merged[labels], sums(merged, propensity)
-        evidence = score(labels, potts.strengths(graph))
+        evidence = score(labels, strengths(graph))
         container, merit = evidence.container, _merit(score, evidence)
         if lead:
             merit = np.where(lead.steered, -abs(lead.rung - rung), merit)

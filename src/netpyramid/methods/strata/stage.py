@@ -1,19 +1,26 @@
 """The network as Strata sees it at one height of the pyramid."""
 
+from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
 from netpyramid import adjacency
 from netpyramid._arrays import Floats, Ints, sums
-from netpyramid._kernels.graphs import Graph, contract, weight_inside
-from netpyramid._run import random_stream
+from netpyramid._kernels.graphs import Graph
+from netpyramid._run import random_stream, replicate
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.decoys import LinkList, links_by_class
 from netpyramid.methods.strata.model import Field, Scorer
+from netpyramid.methods.strata.passes import contract, weight_inside
 from netpyramid.network import Network
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 # Weights past this multiple of the median grow as their logarithm.
 _HEAVY = 4
@@ -32,10 +39,13 @@ class Stage:
     weighted: bool
     seed: int
     threads: int
+    executor: Executor | None
     height: int = 0
 
     @classmethod
-    def ground(cls, network: Network, seed: int, threads: int) -> "Stage":
+    def ground(
+        cls, network: Network, seed: int, threads: int, executor: Executor | None = None
+    ) -> "Stage":
         """Every node its own unit. Weights get a mean of 1, and no few links outweigh the rest."""
         links = network.undirected_adjacency
         weighted = bool(links.weights.min() < links.weights.max())
@@ -46,7 +56,9 @@ class Stage:
             shares = shares.clip(_LIGHTEST, 1) + np.log(shares.clip(1))
             weights[:] = shares / shares.mean()
         graph = Graph(links.indptr.copy(), links.indices.copy(), weights)
-        return cls(graph, graph, potts.singletons(network.n_nodes), weighted, seed, threads)
+        return cls(
+            graph, graph, potts.singletons(network.n_nodes), weighted, seed, threads, executor
+        )
 
     @cached_property
     def sizes(self) -> Ints:
@@ -61,6 +73,9 @@ class Stage:
 
     def random(self, *task: int) -> Generator:
         return random_stream(self.seed, self.height, *task)
+
+    def replicate(self, work: Callable[[_Item], _Result], items: list[_Item]) -> list[_Result]:
+        return replicate(work, items, self.threads, self.executor)
 
     def grouped(self, labels: Ints) -> "Stage":
         """The next stage up. `labels` groups units; those with -1 stay as they are."""

@@ -1,21 +1,24 @@
 """Blocks on trial: decoys of their containers go through the search that found them."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from netpyramid._arrays import Bools, Floats, Ints, sums
-from netpyramid._kernels.graphs import contract
-from netpyramid._run import in_parallel
 from netpyramid.methods.strata import potts, significance
 from netpyramid.methods.strata.decoys import LinkList, decoy_count, rewired, sample
 from netpyramid.methods.strata.family import SMALLEST, TRUSTED, Level
 from netpyramid.methods.strata.model import Evidence, Field
+from netpyramid.methods.strata.passes import contract
 from netpyramid.methods.strata.search import Division, Route, Search
 from netpyramid.methods.strata.stage import Stage
 
 # A group with more of its container's nodes than this is the container again.
 _LARGEST_SHARE = 0.9
+_DWARF = 0.25
 _DECOY_LINKS = 60_000
 _BATCHES = 2
 
@@ -53,9 +56,16 @@ class Trial:
         found = evidence.only(chosen)
         savings = found.gain / self.heaviest[found.container] - found.cost
         bounds = significance.from_savings(savings, len(self.heaviest))
-        unsettled = np.unique(found.container[bounds > TRUSTED / 10])
+        # A small group beside large sure ones may be a chance clump of one of them, which decoys
+        # without those cannot show. It waits for the next stage, where they are known.
+        sure = sums(found.container, found.units**2.0 * (bounds <= TRUSTED), len(self.heaviest))
+        typical = sure / np.bincount(self.field.container, minlength=len(sure)).clip(1)
+        triable = found.units >= _DWARF * typical[found.container]
+        unsettled = np.unique(found.container[triable & (bounds > TRUSTED / 10)])
+        by_decoys = self._q_values(found.only(triable), unsettled, thorough)
+        bounds[triable] = np.minimum(bounds[triable], by_decoys)
         q_values = np.where(evidence.gain > 0, 1.0, np.inf)
-        q_values[chosen] = np.minimum(bounds, self._q_values(found, unsettled, thorough))
+        q_values[chosen] = bounds
         labels = np.full(len(stage.sizes), -1, np.int32)
         labels[self.units] = self.division.labels
         return Level(labels, q_values)
@@ -87,25 +97,13 @@ class Trial:
         container[units], position[units] = inner, potts.singletons(len(units))
         links, starts = stage.links_in(container, count)
         copies = decoy_count(links, _DECOY_LINKS, _BATCHES, 16) // _BATCHES
-        place, dispersion = position[stage.unit_of], field.dispersion[containers]
-
-        def search_batch(batch: int) -> Evidence:
-            # Copies side by side are further containers, so one search serves them all.
-            random, n = stage.random(self.depth, batch), copies * len(units)
-            shuffled = [
-                rewired(links, starts, stage.unit_of, random).between(place + copy * len(units))
-                for copy in range(copies)
-            ]
-            graph = LinkList(*map(np.concatenate, zip(*shuffled, strict=True))).graph(n)
-            side_by_side = (inner + count * potts.singletons(copies)[:, None]).ravel()
-            merged = contract(graph, potts.singletons(n), n)
-            decoy = Field.of(merged, side_by_side, np.tile(dispersion, copies))
-            lead = Route._make(np.tile(part[containers], copies) for part in self.division.route)
-            division = self.search(decoy, self.sweeps, random, lead)
-            chosen = _testable(division, decoy, np.tile(stage.sizes[units], copies))
-            return division.evidence.only(chosen)
-
-        batches = in_parallel(search_batch, range(_BATCHES), stage.threads)
+        dispersion = field.dispersion[containers]
+        lead = Route._make(part[containers] for part in self.division.route)
+        original = _Original(
+            links, starts, position[stage.unit_of], inner, stage.sizes[units], dispersion, lead
+        )
+        search = partial(_search_decoys, original, copies, self.search, self.sweeps)
+        batches = stage.replicate(search, [stage.random(self.depth, i) for i in range(_BATCHES)])
         chance = Evidence(*map(np.concatenate, zip(*batches, strict=True)))
         tested = renumbered[found.container] >= 0
         ours, theirs = renumbered[found.container[tested]], chance.container % count
@@ -117,3 +115,34 @@ class Trial:
         )
         q_values[tested] = significance.from_z_scores(z_scores, found.novelty[tested])
         return q_values
+
+
+class _Original(NamedTuple):
+    """The containers that decoys imitate."""
+
+    links: LinkList
+    starts: Ints
+    unit_of: Ints
+    container: Ints
+    sizes: Ints
+    dispersion: Floats
+    route: Route
+
+
+def _search_decoys(
+    original: _Original, copies: int, search: Search, sweeps: int, random: Generator
+) -> Evidence:
+    """Decoys side by side are further containers, so one search serves them all."""
+    links, starts, unit_of, container, sizes, dispersion, route = original
+    shuffled = [
+        rewired(links, starts, unit_of, random).between(unit_of + copy * len(sizes))
+        for copy in range(copies)
+    ]
+    n = copies * len(sizes)
+    graph = LinkList(*map(np.concatenate, zip(*shuffled, strict=True))).graph(n)
+    side_by_side = (container + len(dispersion) * potts.singletons(copies)[:, None]).ravel()
+    decoy = Field.of(
+        contract(graph, potts.singletons(n), n), side_by_side, np.tile(dispersion, copies)
+    )
+    division = search(decoy, sweeps, random, Route._make(np.tile(part, copies) for part in route))
+    return division.evidence.only(_testable(division, decoy, np.tile(sizes, copies)))
