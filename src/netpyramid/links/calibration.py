@@ -22,7 +22,9 @@ class Calibration(NamedTuple):
 
     def chances(self, log_odds: Floats) -> Floats:
         excess = log_odds + np.log(self.absent / self.ceiling)
-        return np.asarray(self.ceiling * np.exp(-np.logaddexp(0, -self.bend * excess) / self.bend))
+        level = np.exp(-np.logaddexp(0, -self.bend * excess) / self.bend)
+        # The last percent is approached slowly, or rounding would tie the best pairs.
+        return np.asarray(self.ceiling * level * (1 - 0.01 / (1 + np.logaddexp(0, excess))))
 
 
 def calibrate(links: Floats, share: float, holes: Floats, missing: float) -> Calibration:

@@ -22,9 +22,9 @@ CANDIDATES = 50_000
 """The shortlist that the model ranks has at least this many pairs from each simple score."""
 CANDIDATES_PER_PROPOSAL = 4
 
-_EXAMPLE_LINKS = 30_000
-_EXAMPLE_HOLES = 60_000
-_RANDOM_HOLES = 20_000
+_EXAMPLE_LINKS = 20_000
+_EXAMPLE_HOLES = 40_000
+_RANDOM_HOLES = 15_000
 _PAIRS_AT_ONCE = 250_000
 
 

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from netpyramid._arrays import Bools, Floats
 from netpyramid._run import checkpoint, in_parallel
 
-MEMBERS = 3
+MEMBERS = 2
 WIDTH = 32
 # Products of this size are too small for BLAS to split among threads, so sums keep their order.
 BATCH = 128
