@@ -136,7 +136,7 @@ def test_drawn_holes_stand_for_all_that_are_not_listed():
     assert stand_for.sum() == pytest.approx(pairs.hole_count(links) - len(listed), rel=0.02)
 
 
-def test_diffusion_refuses_what_would_take_hours(monkeypatch):
+def test_diffusion_refuses_what_would_take_too_long(monkeypatch):
     monkeypatch.setattr(diffusion, "MOST_WORK", 10)
     with pytest.raises(InputError, match="another method"):
         make_scorer(Network.from_links("abcd", "bcde"), None, "diffusion").best(1)

@@ -13,8 +13,8 @@ from netpyramid.links.pairs import Scored, Span
 
 LEAK = 1.0
 """γ, in units of the mean link weight."""
-MOST_WORK = 2e10
-"""Columns × links. Each column costs some tens of passes over the links."""
+MOST_WORK = 5e9
+"""Columns × (links + nodes). Each column costs some tens of passes over both."""
 _CELLS_AT_ONCE = 200_000
 _TOLERANCE = 1e-9
 
@@ -52,9 +52,9 @@ class Diffusion:
         return pairs.search(above, self._spans(len(self._scale)), top, self._threads)
 
     def _spans(self, columns: int) -> list[Span]:
-        if columns * (len(self._links.indices) // 2) > MOST_WORK:
+        if columns * (len(self._links.indices) // 2 + len(self._scale)) > MOST_WORK:
             raise InputError(
-                f"Diffusion from {columns:,} nodes would take hours on a network this large. "
+                f"Diffusion from {columns:,} nodes would take too long on a network this large. "
                 "Choose another method, or score fewer pairs."
             )
         return pairs.spans(np.full(columns, len(self._scale)), _CELLS_AT_ONCE)
