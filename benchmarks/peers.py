@@ -141,9 +141,12 @@ PEERS = {
     "graph-tool": Peer("graph-tool", graph_tool, bool(shutil.which(GRAPH_TOOL_PYTHON)), slow=True),
 }
 
-_IGRAPH_PROCESS = """
+# A peer loads these if they happen to be installed, at a cost that is not its own.
+_WITHOUT_EXTRAS = """
 import sys
-sys.modules["matplotlib"] = None  # igraph would load it, at a cost that is not igraph's own.
+sys.modules.update(dict.fromkeys(["matplotlib", "networkx", "pandas", "sklearn"]))
+"""
+_IGRAPH_PROCESS = """
 import igraph
 graph = igraph.Graph.Read_Edgelist(sys.argv[1], directed=False)
 with open(sys.argv[2], "w") as out:
@@ -154,7 +157,7 @@ _PROCESSES = {
     "louvain": _IGRAPH_PROCESS.format("graph.community_multilevel(return_levels=True)"),
     "leiden": _IGRAPH_PROCESS.format("[graph.community_leiden('modularity')]"),
     "plm": """
-import sys, networkit
+import networkit
 networkit.setNumberOfThreads(1)
 graph = networkit.readGraph(sys.argv[1], networkit.Format.EdgeListTabZero)
 partition = networkit.community.PLM(graph, refine=True).run().getPartition()
@@ -167,7 +170,7 @@ def whole_command(peer: str, links: Path, folder: Path) -> list[object]:
     """The process in which a fast peer reads an unweighted `edge_list` and writes its modules."""
     if peer == "infomap":
         return [Path(sys.executable).with_name("infomap"), links, folder, "--silent"]
-    return [sys.executable, "-c", _PROCESSES[peer], links, folder / "modules.txt"]
+    return [sys.executable, "-c", _WITHOUT_EXTRAS + _PROCESSES[peer], links, folder / "modules.txt"]
 
 
 def remembered(peer: Peer, network: Network) -> Found:
