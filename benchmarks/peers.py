@@ -52,8 +52,8 @@ def infomap(network: Network) -> Found:
 
     search = Infomap(silent=True)
     search.add_links(np.column_stack(network.pairs()))
-    _, seconds = timed(search.run)
-    paths = search.get_multilevel_modules()
+    result, seconds = timed(search.run)
+    paths = result.multilevel_modules()
     levels = [zip(paths, labels, strict=True) for labels in zip(*paths.values(), strict=True)]
     return Found([_members(network, level) for level in levels], seconds)
 
