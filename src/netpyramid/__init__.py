@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from netpyramid import methods as methods
     from netpyramid import metrics as metrics
     from netpyramid import plot as plot
+    from netpyramid.cluster import Cluster as Cluster
     from netpyramid.errors import InputError as InputError
     from netpyramid.io.archive import load as load
     from netpyramid.io.archive import save as save
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from netpyramid.pyramid import Pyramid as Pyramid
 
 _HOMES = {
+    "Cluster": "cluster",
     "InputError": "errors",
     "Network": "network",
     "Pyramid": "pyramid",

@@ -112,14 +112,26 @@ def replicate(
     items: Iterable[_Item],
     threads: int,
     executor: Executor | None,
+    title: str | None = None,
 ) -> list[_Result]:
     """Run independent repeats on the caller's executor, or else on threads, in the order given.
 
     An executor may be in other processes, so `work` must be a top-level function or a partial.
+    With a `title`, one progress bar stands for them all.
     """
-    if executor is None:
-        return in_parallel(work, items, threads)
-    return list(executor.map(work, items))
+    tasks = list(items)
+    if title is None:
+        return list(executor.map(work, tasks)) if executor else in_parallel(work, tasks, threads)
+    with stage(title, None if executor else len(tasks)) as advance:
+
+        def quietly(item: _Item) -> _Result:
+            context = copy_context()
+            context.run(watcher.set, None)
+            result = context.run(work, item)
+            advance(1)
+            return result
+
+        return replicate(work if executor else quietly, tasks, threads, executor)
 
 
 def random_stream(seed: int, *key: int) -> "Generator":

@@ -6,7 +6,15 @@ import netpyramid
 from netpyramid.cli.annotating import Annotating, Fdr, TakingAnnotationFiles
 from netpyramid.cli.console import say
 from netpyramid.cli.method_options import MethodOptions
-from netpyramid.cli.options import NoReport, OutputFolder, Seed, Threads, with_option_groups
+from netpyramid.cli.options import (
+    NoReport,
+    OutputFolder,
+    Scheduler,
+    Seed,
+    Threads,
+    connected,
+    with_option_groups,
+)
 from netpyramid.cli.reading import NetworkFiles, Reading
 from netpyramid.cli.results import require_usable, summarise, write_result
 
@@ -24,13 +32,15 @@ def build(
     fdr: Fdr = 0.05,
     seed: Seed = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     no_report: NoReport = False,
 ) -> None:
     """Find the pyramid of modules in a network."""
     require_usable(output, [*networks, *annotating.files])
     network = reading.read(networks)
     matched = annotating.read(network) if annotating.files else None
-    pyramid = method.build(network, seed=seed, threads=threads, fdr=fdr)
+    with connected(scheduler) as executor:
+        pyramid = method.build(network, fdr=fdr, seed=seed, threads=threads, executor=executor)
     summarise(pyramid)
     if matched:
         pyramid = annotating.apply(pyramid, matched, fdr)

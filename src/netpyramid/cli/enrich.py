@@ -17,7 +17,7 @@ from netpyramid.cli.annotating import (
 )
 from netpyramid.cli.console import say
 from netpyramid.cli.options import ResultFolder, with_option_groups
-from netpyramid.cli.results import ARCHIVE, require_usable, write_result
+from netpyramid.cli.results import ARCHIVE, rewritable_folder, rewrite_result
 from netpyramid.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,14 +31,9 @@ commands = typer.Typer()
 def enrich(result: ResultFolder, annotating: Annotating, fdr: Fdr = 0.05) -> None:
     """Name the modules of a result by function, and propose functions for unknown nodes."""
     pyramid = netpyramid.load(result)
-    folder = result if result.is_dir() else result.parent
-    if not result.is_dir() and result.name != ARCHIVE:
-        raise InputError(
-            f"enrich rewrites a result folder. Put {result} in a folder of its own, as {ARCHIVE}."
-        )
-    require_usable(folder, annotating.files)
+    folder = rewritable_folder(result, annotating.files)
     named = annotating.apply(pyramid, annotating.read(pyramid.network), fdr)
-    write_result(named, folder, report=(folder / "report.html").exists())
+    rewrite_result(named, folder)
 
 
 def _table_option(text: str) -> Any:

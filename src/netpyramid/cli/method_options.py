@@ -26,6 +26,7 @@ class MethodOptions:
     )
     min_size: Annotated[int | None, _option("strata: the smallest module to keep.")] = None
     max_size: Annotated[int | None, _option("strata: the largest module to keep.")] = None
+    likelihood: Annotated[str | None, _option("hac: ml (default) or bayes.")] = None
     threshold: Annotated[float | None, _option("pyramabs: the z-score cut (default 0).")] = None
     diffusion: Annotated[float | None, _option("ivd: how far to diffuse (the paper's a).")] = None
     step: Annotated[float | None, _option("ivd: sample links, with moves of this size.")] = None
@@ -41,7 +42,5 @@ class MethodOptions:
             raise InputError(f"--{name.replace('_', '-')} is not an option of {self.method}.")
         return given | ({"fdr": fdr} if fdr is not None and "fdr" in accepted else {})
 
-    def build(
-        self, network: "Network", *, seed: int, threads: int | None, fdr: float | None = None
-    ) -> "Pyramid":
-        return build(network, self.method, seed=seed, threads=threads, **self.chosen(fdr))
+    def build(self, network: "Network", *, fdr: float | None = None, **running: Any) -> "Pyramid":
+        return build(network, self.method, **running, **self.chosen(fdr))

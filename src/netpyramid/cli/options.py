@@ -4,18 +4,30 @@ import dataclasses
 import functools
 import inspect
 from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from netpyramid.cluster import Cluster
+
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 Threads = Annotated[int | None, typer.Option(min=1, help="Threads to use.", show_default="all")]
 NoReport = Annotated[bool, typer.Option("--no-report", help="Do not write report.html.")]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run the repeats on this Dask scheduler's workers."),
+]
 OutputFolder = Annotated[Path, typer.Option("--output", "-o", help="Folder for the results.")]
 ResultFolder = Annotated[
     Path, typer.Argument(metavar="DIR", help="A folder that `build` wrote, or its pyramid.zip.")
 ]
+
+
+def connected(scheduler: str | None) -> AbstractContextManager[Executor | None]:
+    return Cluster(scheduler) if scheduler else nullcontext()
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -41,6 +41,21 @@ def require_usable(folder: Path, inputs: Iterable[Path] = ()) -> None:
         pass
 
 
+def rewritable_folder(result: Path, inputs: Iterable[Path] = ()) -> Path:
+    """The folder of a result that a command is about to add to."""
+    if not result.is_dir() and result.name != ARCHIVE:
+        raise InputError(
+            f"This rewrites a result folder. Put {result} in a folder of its own, as {ARCHIVE}."
+        )
+    folder = result if result.is_dir() else result.parent
+    require_usable(folder, inputs)
+    return folder
+
+
+def rewrite_result(pyramid: "Pyramid", folder: Path) -> None:
+    write_result(pyramid, folder, report=(folder / REPORT).exists())
+
+
 def write_result(pyramid: "Pyramid", folder: Path, *, report: bool) -> None:
     """Replace any earlier result in `folder`, all at once."""
     with staged_folder(folder, outdated=RESULT_FILES) as scratch:

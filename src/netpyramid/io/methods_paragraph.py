@@ -11,7 +11,10 @@ from netpyramid.pyramid import Pyramid
 _MARKUP = re.compile(r"[\\`*\[\]~$]|[<&](?=[\w/!?#])|(?<![^\W_])_|_(?![^\W_])")
 _PARK = "(Park & Bader 2011, BMC Bioinformatics 12 Suppl 1:S44)"
 _METHODS = {
-    "strata": "the Strata method",
+    "strata": (
+        "the Strata method (nested degree-corrected blocks and dense cores, each given a q-value "
+        "from its description length or from degree-preserving rewirings of the network)"
+    ),
     "pyramabs": "the Pyramabs method (Cheng & Hu 2010, BMC Bioinformatics 11:411)",
     "hac": f"hierarchical agglomerative clustering, HAC {_PARK}",
     "hac-e": f"hierarchical agglomerative clustering, HAC-E {_PARK}",
@@ -30,7 +33,8 @@ def methods_text(pyramid: Pyramid, *, markdown: bool = False) -> str:
     >>> methods_text(planted(4, 5, 1, 0))
     'The network had 20 nodes and 40 undirected, unweighted links. ... 4 modules on 1 level, ...'
     """
-    sentences = [*_network(pyramid), _method(pyramid), _result(pyramid), *_enrichment(pyramid)]
+    sentences = [*_network(pyramid), _method(pyramid), _result(pyramid)]
+    sentences += [*_stability(pyramid), *_enrichment(pyramid)]
     text = " ".join(" ".join(sentences).split())
     return _MARKUP.sub(r"\\\g<0>", text) if markdown else text
 
@@ -77,6 +81,15 @@ def _result(pyramid: Pyramid) -> str:
         f"The result has {counted(pyramid.n_modules, 'module')} on "
         f"{counted(pyramid.n_levels, 'level')}, covering {covered:,} of the nodes."
     )
+
+
+def _stability(pyramid: Pyramid) -> Iterable[str]:
+    if record := pyramid.provenance.get("stability"):
+        yield (
+            "A module's stability is its mean best Jaccard index with the modules of "
+            f"{counted(record['replicates'], 'replicate')}, each built without a random "
+            f"{record['drop']:.0%} of the links (random seed {record['seed']})."
+        )
 
 
 def _enrichment(pyramid: Pyramid) -> Iterable[str]:
