@@ -1,7 +1,7 @@
 """The result of every method: modules within modules, and the links between them."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -267,6 +267,9 @@ class Pyramid:
     def _require_level(self, level: int) -> None:
         if not 1 <= level <= self.n_levels:
             raise InputError(f"There is no level {level}: this pyramid has {self.n_levels}.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pyramid, tuple(getattr(self, part.name) for part in fields(self))
 
     def __repr__(self) -> str:
         counts = [f"{len(self.modules(level)):,}" for level in range(1, self.n_levels + 1)]

@@ -1,6 +1,7 @@
 """The `netpyramid` command: its subcommands, exit status and Ctrl-C."""
 
 import os
+import signal
 import sys
 import threading
 from typing import Annotated
@@ -57,6 +58,7 @@ def main() -> None:
         while worker.is_alive():
             worker.join(0.1)
     except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         abandon_unfinished()
         show_cursor = "\x1b[?25h\n" if sys.stderr.isatty() else ""
         os.write(sys.stderr.fileno(), f"{show_cursor}Interrupted.\n".encode())

@@ -48,8 +48,10 @@ def save(pyramid: Pyramid, path: PathLike) -> None:
         arrays |= {f"layers/{i}/source": sources, f"layers/{i}/target": targets}
         if (weights != 1).any():
             arrays[f"layers/{i}/weight"] = weights
+    arrays = {name: array for name, array in arrays.items() if array is not None}
     documents = {
-        "format": {"format": FORMAT, "version": [MAJOR, MINOR]},
+        # No checksum covers an entry's name, so without this list a damaged one would go unmissed.
+        "format": {"format": FORMAT, "version": [MAJOR, MINOR], "arrays": list(arrays)},
         "network": {
             "nodes": network.names.to_list(),
             "layers": list(network.layers),
@@ -64,9 +66,8 @@ def save(pyramid: Pyramid, path: PathLike) -> None:
         for name, document in documents.items():
             archive.writestr(zipfile.ZipInfo(f"{name}.json"), json.dumps(document))
         for name, array in arrays.items():
-            if array is not None:
-                with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as entry:
-                    np.save(entry, array, allow_pickle=False)
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as entry:
+                np.save(entry, array, allow_pickle=False)
 
 
 def load(path: PathLike) -> Pyramid:
@@ -76,7 +77,10 @@ def load(path: PathLike) -> Pyramid:
         with zipfile.ZipFile(file) as archive:
             unpacked = sum(entry.file_size for entry in archive.infolist())
             _require(unpacked <= MAX_EXPANSION * file.stat().st_size, "it unpacks to too much")
-            _require_readable_version(file, _document(archive, "format"))
+            header = _document(archive, "format")
+            _require_readable_version(file, header)
+            for name in header["arrays"]:
+                archive.getinfo(f"{name}.npy")
             return _pyramid(archive)
     except _VersionError:
         raise
@@ -161,6 +165,10 @@ def _require_consistent(pyramid: Pyramid) -> None:
     for links in filter(None, (pyramid.own_links, pyramid.backbone_links)):
         for ends in (links.source, links.target):
             _require_numbers(ends, np.where(links.level == 0, n_nodes, n_modules))
+    if (tree := pyramid.merge_tree) is not None:
+        joined = np.sort(tree[:, :2], axis=None)
+        in_order = (tree[:, :2].T < n_nodes + np.arange(len(tree))).all()
+        _require(np.array_equal(joined, range(2 * n_nodes - 2)) and in_order, "the tree is broken")
     if pyramid.overlapping:
         _require_numbers(pyramid.overlapping.node, n_nodes)
         _require_numbers(pyramid.overlapping.module, n_modules)

@@ -2,7 +2,8 @@
 
 from netpyramid.plot.blocks import matrix
 from netpyramid.plot.canvas import require_image_name, save
+from netpyramid.plot.curves import link_curves
 from netpyramid.plot.panels import network
 from netpyramid.plot.planes import pyramid
 
-__all__ = ["matrix", "network", "pyramid", "require_image_name", "save"]
+__all__ = ["link_curves", "matrix", "network", "pyramid", "require_image_name", "save"]

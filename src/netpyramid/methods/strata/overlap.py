@@ -6,11 +6,27 @@ from netpyramid._arrays import Ints, sums
 from netpyramid._kernels.graphs import Graph
 from netpyramid._kernels.placing import second_homes
 from netpyramid.methods.strata.passes import strengths, weight_inside
+from netpyramid.methods.strata.family import Family
 from netpyramid.pyramid import Overlaps
 
 _LEAST_STRENGTH = 0.5
 _TIMES_OUTSIDER = 2
 _LEAST_SHARE = 0.2
+
+
+def adopt(family: Family, graph: Graph) -> Family:
+    """Put a node that is in no module into one that it is tied to as fully as a member.
+
+    To the model, a node shared by two modules can look like a hub that belongs to neither.
+    """
+    homes = family.tree().homes
+    if not len(family.sizes) or not strengths(graph)[homes < 0].any():
+        return family
+    nodes, modules, strength = find_overlaps(graph, family.levels()[0])
+    adopted = (homes[nodes] < 0) & (strength == 1)
+    nodes, first = np.unique(nodes[adopted], return_index=True)
+    homes[nodes] = modules[adopted][first]
+    return family.rehomed(homes)
 
 
 def find_overlaps(graph: Graph, labels: Ints) -> Overlaps:

@@ -9,6 +9,7 @@ from netpyramid._run import checkpoint
 from netpyramid.methods.strata.family import Family
 from netpyramid.methods.strata.passes import strengths, weight_inside
 from netpyramid.methods.strata.potts import kernel_state
+from netpyramid.methods.strata.overlap import adopt
 from netpyramid.methods.strata.stage import Stage
 
 _VISITS = 1_500_000
@@ -47,7 +48,7 @@ def settle(family: Family, stage: Stage) -> Family:
         else:
             homes = sweep(model, homes, 0.0)
         family = family.rehomed(np.where(homes == len(family.q_values), -1, homes))
-    return family
+    return adopt(family, graph)
 
 
 def _commonest(samples: Ints) -> Ints:
