@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from netpyramid import adjacency
 from netpyramid._arrays import Bools, Floats
@@ -57,8 +58,6 @@ class Window:
 
         A sum would make a module of any nodes that are merely present at the same times.
         """
-        from scipy import sparse
-
         ends, weights = [], []
         for snapshot, weight in zip(self.snapshots, self.weights, strict=True):
             *pair, own = adjacency.to_pairs(snapshot.undirected_adjacency, directed=False)
@@ -81,14 +80,27 @@ class Window:
             return build(network, seed=seed, threads=1)
         from netpyramid.methods.hac import agglomerate
 
-        layers, weights = [], []
-        for snapshot, weight in zip(self.snapshots, self.weights, strict=True):
-            for layer in snapshot.layers.values():
-                layers.append(adjacency.from_matrix(self._cut(adjacency.to_matrix(layer))))
-                weights.append(weight)
-        tree = agglomerate(layers, weights, score="bayes")
+        tree = agglomerate(*self._pooled_layers(), score="bayes")
         labels = nest([tree.bottom_labels(), tree.top_labels()], network.n_nodes).labels
         return Pyramid(network, labels, merge_tree=tree.linkage)
+
+    def _pooled_layers(self) -> tuple[list[adjacency.Adjacency], list[float]]:
+        """The kernel as a stack of flat windows, each a layer that pools its snapshots' links.
+
+        The weights of the layers that hold a snapshot add up to its own. A layer per snapshot would
+        fit new link rates to each, so that sparse snapshots could not support one another.
+        """
+        pooled: dict[str, Any] = {}
+        layers, weights = [], []
+        order = np.argsort(-self.weights, kind="stable")
+        for at, height in zip(order, -np.diff(self.weights[order], append=0), strict=True):
+            for kind, layer in self.snapshots[at].layers.items():
+                links = self._cut(adjacency.to_matrix(layer))
+                pooled[kind] = pooled[kind] + links if kind in pooled else links
+            if height > 1e-9:
+                layers += map(adjacency.from_matrix, pooled.values())
+                weights += [height] * len(pooled)
+        return layers, weights
 
     def _cut(self, matrix: Any) -> Any:
         return matrix if self.chosen.all() else matrix[self.chosen][:, self.chosen]

@@ -34,7 +34,7 @@ def around_tracks(found: Pyramid, tracks: Ints, snapshot: Network) -> Pyramid:
         outer = _covering(outer, relabel(tracks, home))
         below.append(inner)
         above.append(outer)
-    labels = nest([*below, tracks, *above], len(tracks)).labels
+    labels = _settled(Pyramid(snapshot, nest([*below, tracks, *above], len(tracks)).labels))
     pyramid = Pyramid(snapshot, labels, provenance=found.provenance)
     if found.q_values is None:
         return pyramid
@@ -56,6 +56,20 @@ def track_modules(pyramid: Pyramid, tracks: Ints) -> tuple[Ints, Ints]:
         modules.append(target[same])
     distinct, first = np.unique(np.concatenate(found), return_index=True)
     return distinct, np.concatenate(modules)[first]
+
+
+def _settled(pyramid: Pyramid) -> Ints:
+    """The labels with each module one level above its highest part, and no higher."""
+    height = np.zeros(pyramid.n_modules + 1, np.int64)
+    for module in range(pyramid.n_modules - 1, -1, -1):
+        parent = pyramid.parents[module]
+        height[parent] = max(height[parent], height[module] + 1)
+    labels = np.full((height[-1], pyramid.network.n_nodes), -1, np.int32)
+    for level in pyramid.labels:
+        labels = np.where(
+            (level >= 0) & (height[level] <= np.arange(len(labels))[:, None]), level, labels
+        )
+    return labels
 
 
 def _holds(pyramid: Pyramid, tracks: Ints) -> bool:

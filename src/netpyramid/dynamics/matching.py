@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from netpyramid._arrays import Bools, Floats, Ints, offsets, relabel
+from netpyramid._arrays import Bools, Floats, Ints, groups, offsets, relabel
 from netpyramid._run import checkpoint
 from netpyramid.errors import InputError
 
 LEAST_LIKENESS = 0.45
 """A module fits a track if they share more than this part of their mean size."""
-_MEMORY = (1.0, 0.5)
-"""The weights of a track's nearest and next nearest module, on each side of a time."""
+_MEMORIES = (0.5 ** np.arange(2), np.ones(8))
+"""The weights of a track's modules, from the nearest on each side: lately, and as a rule."""
 _CONTINUITY = 1.25
 _SWEEPS = 5
 _STEPS_PER_CALL, _MOST_CALLS = 5_000_000, 100
@@ -62,49 +62,61 @@ def match_tracks(labels: Ints, present: Bools) -> Ints:
     shape = (int(starts[-1]), labels.shape[1])
     members = sparse.csr_array((np.ones(len(nodes)), (modules[times, nodes], nodes)), shape)
     sizes, track_of = np.diff(members.indptr), np.full(shape[0], -1)
+    time_of = np.repeat(np.arange(len(labels)), np.diff(starts))
     for _ in range(_SWEEPS):
         before = track_of.copy()
         for at in np.flatnonzero(np.diff(starts)):
             here = slice(starts[at], starts[at + 1])
             track_of[here] = -1
-            profiles = _profile_weights(track_of, here) @ members
+            nearest = _nearest_modules(track_of, here)
+            lately, as_a_rule = (
+                _fits(members[here], _profiles(nearest, memory, members, time_of, present), present[at])
+                for memory in _MEMORIES
+            )
+            fits = lately.maximum(as_a_rule).tocoo()
             beside = track_of[starts[max(at - 1, 0)] : starts[min(at + 2, len(labels))]]
-            fits = _fits(members[here], profiles, present[at], beside)
+            fits.data[np.isin(fits.col, beside)] *= _CONTINUITY
             rows, tracks = best_matching(fits)
-            track_of[here] = profiles.shape[0] + np.arange(here.stop - here.start)
+            track_of[here] = len(nearest) + np.arange(here.stop - here.start)
             track_of[here.start + rows] = tracks
         _, first, track_of = np.unique(track_of, return_index=True, return_inverse=True)
-        born = np.searchsorted(starts, first, "right")
-        track_of = np.argsort(np.lexsort((first, -sizes[first], born)))[track_of]
+        track_of = np.argsort(np.lexsort((first, -sizes[first], time_of[first])))[track_of]
         if np.array_equal(before, track_of):
             break
     return relabel(modules, track_of)
 
 
-def _profile_weights(track_of: Ints, here: slice) -> Any:
-    """Tracks × modules: the weights with which modules at other times describe each track."""
-    tracks, modules, weights = [], [], []
-    for side in (np.arange(here.start)[::-1], np.arange(here.stop, len(track_of))):
-        side = side[track_of[side] >= 0]
-        for weight in _MEMORY:
-            found, nearest = np.unique(track_of[side], return_index=True)
-            tracks.append(found)
-            modules.append(side[nearest])
-            weights.append(np.full(len(found), weight))
-            side = np.delete(side, nearest)
-    rows, columns, values = map(np.concatenate, (tracks, modules, weights))
-    shape = (int(track_of.max()) + 1, len(track_of))
-    return sparse.csr_array((values / np.bincount(rows, values)[rows], (rows, columns)), shape)
+def _nearest_modules(track_of: Ints, here: slice) -> Ints:
+    """Tracks × (before, after) × rank: each track's modules from the nearest, then -1."""
+    depth = max(map(len, _MEMORIES))
+    nearest = np.full((track_of.max() + 1, 2, depth), -1)
+    for i, side in enumerate((np.arange(here.start)[::-1], np.arange(here.stop, len(track_of)))):
+        starts, order = groups(track_of[side], len(nearest))
+        tracks = track_of[side[order]]
+        rank = np.arange(len(order)) - starts[tracks]
+        nearest[tracks[rank < depth], i, rank[rank < depth]] = side[order][rank < depth]
+    return nearest
 
 
-def _fits(members: Any, profiles: Any, present: Bools, beside: Ints) -> Any:
+def _profiles(nearest: Ints, memory: Floats, members: Any, time_of: Ints, present: Bools) -> Any:
+    """Tracks × nodes: how often a node was a member, of the times when it was present."""
+    modules = nearest[:, :, : len(memory)].reshape(len(nearest), 2 * len(memory))
+    weights = np.tile(memory, 2) * (modules >= 0)
+    tracks, slots = np.nonzero(weights)
+    entries = weights[tracks, slots], (tracks, modules[tracks, slots])
+    profiles = (sparse.csr_array(entries, (len(nearest), len(time_of))) @ members).tocoo()
+    there = present[time_of[modules][profiles.row], profiles.col[:, None]]
+    profiles.data /= (weights[profiles.row] * there).sum(axis=1)
+    return profiles.tocsr()
+
+
+def _fits(members: Any, profiles: Any, present: Bools) -> Any:
     """Modules × tracks: the expected shared nodes, less a charge for each node of either.
 
     With fixed chances of keeping and of gaining a member, the log-likelihood has this form.
     """
     shared = (members @ profiles.T).tocoo()
-    expected: Floats = profiles @ present.astype(np.float64)
+    expected = profiles @ present.astype(np.float64)
     mean_size = (np.diff(members.indptr)[shared.row] + expected[shared.col]) / 2
-    fit = (shared.data - LEAST_LIKENESS * mean_size) * (shared.data > 1)
-    shared.data = fit * np.where(np.isin(shared.col, beside), _CONTINUITY, 1)
-    return shared
+    shared.data = (shared.data - LEAST_LIKENESS * mean_size) * (shared.data > 1)
+    return shared.tocsr()

@@ -1,6 +1,7 @@
 """Putting each node's moves at the time that its own links show, by a hidden Markov model."""
 
 import numpy as np
+from scipy import sparse
 
 from netpyramid._arrays import Bools, Floats, Ints, offsets
 from netpyramid._run import checkpoint
@@ -15,8 +16,6 @@ class Paths:
     """The snapshots, laid out once for repeated calls of `improve`."""
 
     def __init__(self, series: Series, links: list[Links], labels: Ints) -> None:
-        from scipy import sparse
-
         from netpyramid._kernels.tracking import Evidence
 
         shape = (labels.shape[1],) * 2

@@ -5,6 +5,7 @@ and takes them wherever they explain its own snapshot by more than the change co
 """
 
 import numpy as np
+from scipy import sparse
 
 from netpyramid._arrays import Bools, Floats, Ints, relabel, sums
 from netpyramid._run import checkpoint
@@ -78,7 +79,6 @@ def _fused(
 
 def _disputed_parts(flows: Flows) -> Ints:
     """Per flow, the number of the change that it is part of; -1 if there is no real change."""
-    from scipy import sparse
     from scipy.sparse.csgraph import connected_components
 
     source, target, size, _ = flows
@@ -103,12 +103,12 @@ def _disputed_parts(flows: Flows) -> Ints:
 def _worth(labels: Ints, links: Links, beside: list[tuple[Ints, Bools]]) -> Floats:
     """Per node, its part of its module's gain, less its part of the distance to adjacent times.
 
-    The distance is half the variation of information, in nats for all nodes together.
+    The distance is the mean variation of information, in nats for all nodes together.
     """
     sizes = np.bincount(labels + 1)[1:]
     worth = np.append((links.tally(labels).gain - PRICE) / sizes.clip(1), 0)[labels]
     for other, shared in beside:
         flows = Flows.between(labels[shared], other[shared])
         spread = flows.total(flows.source) * flows.total(flows.target) / flows.size**2
-        worth[shared] -= np.log(spread)[flows.of_node] / 2
+        worth[shared] -= np.log(spread)[flows.of_node] / len(beside)
     return np.asarray(worth)

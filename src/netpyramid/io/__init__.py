@@ -5,6 +5,9 @@ from netpyramid.io.archive import load, save
 from netpyramid.io.exports import export
 from netpyramid.io.methods_paragraph import methods_text
 from netpyramid.io.read import read_network
+from netpyramid.io.series.expression import read_expression
+from netpyramid.io.series.snapshots import read_snapshots
+from netpyramid.io.series.timed import read_timed
 from netpyramid.io.tables import write_tables
 
 __all__ = [
@@ -12,8 +15,11 @@ __all__ = [
     "load",
     "methods_text",
     "read_annotations",
+    "read_expression",
     "read_go",
     "read_network",
+    "read_snapshots",
+    "read_timed",
     "save",
     "write_tables",
 ]

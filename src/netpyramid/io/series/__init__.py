@@ -1,0 +1,1 @@
+"""Readers of networks that change through time."""
