@@ -224,7 +224,13 @@ def speed(nodes: int, times: int, patience: float | None) -> None:
         name, seconds, score = "leidenalg multislice, stopped unfinished", limit, None
     peer.kill()
     print_table(
-        (f"{times} snapshots of {nodes:,} nodes", "seconds", "times as fast (must: 2)", "NMI", "MB"),
+        (
+            f"{times} snapshots of {nodes:,} nodes",
+            "seconds",
+            "times as fast (must: 2)",
+            "NMI",
+            "MB",
+        ),
         [
             (name, seconds, None, score, None),
             ("library, one thread", ours, seconds / ours, _nmi(history.labels, groups), None),

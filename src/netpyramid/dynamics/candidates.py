@@ -8,6 +8,7 @@ import numpy as np
 from netpyramid._arrays import Bools, Floats, Ints
 from netpyramid.dynamics.coupling import Window
 from netpyramid.dynamics.fit import PRICE, Links, best_cut, compact, gains
+from netpyramid.network import Network
 from netpyramid.pyramid import Pyramid
 
 FDR = 0.05
@@ -48,7 +49,7 @@ def find(method: str, seed: int, task: tuple[Window, Links]) -> Found:
     place = np.cumsum(window.chosen) - 1
     own = Links(place[own.sources], place[own.targets], own.weights, own.strengths[window.chosen])
     share = coupled.tally(labels[window.chosen]).share
-    bare = replace(pyramid, network=pyramid.network.from_indices(pyramid.network.names, [], []))
+    bare = replace(pyramid, network=Network.from_indices(pyramid.network.names, [], []))
     return Found(bare, labels, cut(gains(pyramid, own)), share, doubt)
 
 

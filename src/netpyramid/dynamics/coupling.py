@@ -91,7 +91,8 @@ class Window:
         fit new link rates to each, so that sparse snapshots could not support one another.
         """
         pooled: dict[str, Any] = {}
-        layers, weights = [], []
+        layers: list[adjacency.Adjacency] = []
+        weights: list[float] = []
         order = np.argsort(-self.weights, kind="stable")
         for at, height in zip(order, -np.diff(self.weights[order], append=0), strict=True):
             for kind, layer in self.snapshots[at].layers.items():

@@ -70,8 +70,18 @@ class Tally(NamedTuple):
 
     @property
     def gain(self) -> Floats:
-        """`log_odds` at the share seen."""
-        return self.log_odds(self.inside / self.volume.clip(1e-9))
+        """`log_odds` at the share seen.
+
+        Nodes that are merely left over also link mostly among themselves, since the others keep to
+        their modules. They gain little: a module must have more inside than its loose ends imply.
+        """
+        from scipy.special import kl_div
+
+        gain = self.log_odds(self.inside / self.volume.clip(1e-9))
+        loose = self.volume - self.inside
+        implied = loose**2 / (self.total - self.inside.sum() - loose).clip(1e-9)
+        excess = kl_div(self.inside, np.minimum(implied, self.inside)) / 2
+        return np.where(excess > 2 * PRICE, gain, np.minimum(gain, excess / 2))
 
 
 def gains(pyramid: Pyramid, links: Links) -> Floats:

@@ -1,7 +1,8 @@
 """The result of `track`: tracks, their events, and a pyramid for each time point."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,7 @@ from netpyramid.dynamics.events import Event, find_events
 from netpyramid.dynamics.levels import track_modules
 from netpyramid.errors import InputError
 from netpyramid.provenance import Provenance
-from netpyramid.pyramid import Pyramid, module_ids
+from netpyramid.pyramid import Pyramid
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -113,10 +114,22 @@ class History:
             }
         )
 
-    def modules(self, at: int) -> pl.DataFrame:
-        """Which `module` of `pyramids[at]` each `track` is."""
-        tracks, modules = track_modules(self.pyramids[at], self.labels[at, self.present[at]])
-        return pl.DataFrame({"module": module_ids(modules), "track": track_ids(tracks)})
+    def pyramid(self, at: int) -> Pyramid:
+        """`pyramids[at]` with its tracks' ids and names as the names of their modules."""
+        pyramid = self.pyramids[at]
+        tracks, modules = track_modules(pyramid, self.labels[at, self.present[at]])
+        named = dict(zip(modules.tolist(), map(self.title, tracks), strict=True))
+        return replace(pyramid, names=tuple(map(named.get, range(pyramid.n_modules))))
+
+    def title(self, track: int) -> str:
+        """The id of a track number, and its name if it has one."""
+        return f"T{track + 1} {(self.names and self.names[track]) or ''}".rstrip()
+
+    @property
+    def inputs(self) -> list[dict[str, Any]]:
+        """The files that the snapshots came from, each once."""
+        records = (pyramid.network.provenance.get("inputs", []) for pyramid in self.pyramids)
+        return list({repr(source): source for record in records for source in record}.values())
 
     def path(self, node: str) -> pl.DataFrame:
         """The rows of `tracks()` for one node."""

@@ -62,15 +62,20 @@ def match_tracks(labels: Ints, present: Bools) -> Ints:
     shape = (int(starts[-1]), labels.shape[1])
     members = sparse.csr_array((np.ones(len(nodes)), (modules[times, nodes], nodes)), shape)
     sizes, track_of = np.diff(members.indptr), np.full(shape[0], -1)
+    leaders = members.indices[members.indptr[:-1]]
     time_of = np.repeat(np.arange(len(labels)), np.diff(starts))
     for _ in range(_SWEEPS):
         before = track_of.copy()
-        for at in np.flatnonzero(np.diff(starts)):
+        for at in np.flatnonzero(np.diff(starts)).tolist():
             here = slice(starts[at], starts[at + 1])
             track_of[here] = -1
             nearest = _nearest_modules(track_of, here)
             lately, as_a_rule = (
-                _fits(members[here], _profiles(nearest, memory, members, time_of, present), present[at])
+                _fits(
+                    members[here],
+                    _profiles(nearest, memory, members, time_of, present),
+                    present[at],
+                )
                 for memory in _MEMORIES
             )
             fits = lately.maximum(as_a_rule).tocoo()
@@ -80,7 +85,7 @@ def match_tracks(labels: Ints, present: Bools) -> Ints:
             track_of[here] = len(nearest) + np.arange(here.stop - here.start)
             track_of[here.start + rows] = tracks
         _, first, track_of = np.unique(track_of, return_index=True, return_inverse=True)
-        track_of = np.argsort(np.lexsort((first, -sizes[first], time_of[first])))[track_of]
+        track_of = np.argsort(np.lexsort((leaders[first], -sizes[first], time_of[first])))[track_of]
         if np.array_equal(before, track_of):
             break
     return relabel(modules, track_of)

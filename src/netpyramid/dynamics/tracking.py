@@ -87,7 +87,9 @@ def track(
         for at, one in zip(observed, found, strict=True):
             pyramids[at] = around_tracks(one.pyramid, labels[at, present[at]], networks[at])
     made = tuple(replace(pyramid, provenance=record) for pyramid in pyramids)
-    return History(stamps, nodes, present, labels, made, widths, record.noting(*_notes(networks, method)))
+    return History(
+        stamps, nodes, present, labels, made, widths, record.noting(*_notes(networks, method))
+    )
 
 
 def _follow(
