@@ -44,6 +44,12 @@ def test_changes_keep_their_time_under_a_wide_kernel(groups, events):
     assert track_events(track(series(*groups), bandwidth=3, threads=1)) == events
 
 
+@pytest.mark.parametrize(("chance", "events"), [(0.8, ["merge"]), (0.3, ["death", "death"])])
+def test_two_modules_that_become_the_whole_network_merge_if_it_is_as_dense(chance, events):
+    snapshots = scripted([np.arange(24) // 12] * 2, 0.8, 0.02) + scripted([[0] * 24] * 2, chance, 0)
+    assert track_events(track(snapshots, threads=1)) == [(2, event) for event in events]
+
+
 def test_a_node_that_rewires_among_lasting_links_moves_at_that_time():
     before = series(APART)[0]
     sources, targets, _ = before.pairs()
@@ -81,7 +87,8 @@ def test_with_zero_bandwidth_dhac_is_static_bayesian_hac():
 
 
 def test_dhac_reports_a_merge():
-    assert track_events(track(series(APART, APART, JOINED, JOINED), "dhac")) == [(2, "merge")]
+    snapshots = scripted([APART, APART, JOINED, JOINED], 0.9, 0.02)
+    assert track_events(track(snapshots, "dhac")) == [(2, "merge")]
 
 
 def test_neither_threads_nor_an_executor_change_the_answer():

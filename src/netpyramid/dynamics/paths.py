@@ -70,7 +70,11 @@ class Paths:
         time_of[:times] = np.arange(times)
         choice = np.log(count / times)
         leaving = choice + rarity[time_of + 1] * (following >= 0)
-        return following, preceding, leaving, choice + rarity[time_of] * (preceding >= 0)
+        entering = choice + rarity[time_of] * (preceding >= 0)
+        # A module whose members are all away next, or were just before, costs nothing there.
+        for cost, seen in ((leaving, flows.source), (entering, flows.target)):
+            cost[np.setdiff1d(np.arange(times, count), seen)] = 0
+        return following, preceding, leaving, entering
 
 
 def _lasting(links: list[Links], present: Bools, labels: Ints) -> float:

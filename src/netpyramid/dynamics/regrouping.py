@@ -13,6 +13,7 @@ from netpyramid.dynamics.fit import PRICE, Links, compact
 from netpyramid.dynamics.flows import Flows
 
 _SURELY = 6.0
+_AS_DENSE = 0.8
 _STRAY = 3
 """A flow this many times smaller than the main flow of both its modules is a few stray nodes."""
 
@@ -45,6 +46,22 @@ def without_absent(labels: Ints, links: list[Links]) -> Ints:
         absent = (tally.gain < PRICE) & (tally.log_odds(usual) < -_SURELY)
         kept[at] = compact(np.where(np.append(absent | (tally.inside == 0), True)[row], -1, row))
     return kept
+
+
+def with_wholes(labels: Ints, present: Bools, links: list[Links]) -> Ints:
+    """Make one module of a snapshot that has none, if it is as dense as modules were nearby.
+
+    Modules that merge into the whole network leave no rest to stand out from.
+    """
+    divided = np.flatnonzero(labels.max(axis=1) > 0)
+    for at in np.flatnonzero(labels.max(axis=1) < 0) if len(divided) else []:
+        near = divided[np.abs(divided - at).argmin()]
+        row, (sources, targets, *_) = labels[near], links[near]
+        sizes, n = np.bincount(row + 1)[1:], present[at].sum()
+        inside = ((row[sources] == row[targets]) & (row[sources] >= 0)).sum()
+        if len(links[at].sources) / (n * (n - 1)) >= _AS_DENSE * inside / (sizes @ (sizes - 1)):
+            labels[at, present[at]] = 0
+    return labels
 
 
 def _fused(

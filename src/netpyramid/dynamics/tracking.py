@@ -23,7 +23,7 @@ from netpyramid.dynamics.history import History
 from netpyramid.dynamics.levels import around_tracks
 from netpyramid.dynamics.matching import match_tracks
 from netpyramid.dynamics.paths import Paths
-from netpyramid.dynamics.regrouping import regroup, without_absent
+from netpyramid.dynamics.regrouping import regroup, with_wholes, without_absent
 from netpyramid.errors import InputError
 from netpyramid.network import Network, canonical_order
 from netpyramid.provenance import Provenance
@@ -127,7 +127,7 @@ def _follow(
                 advance(1)
                 if np.array_equal(before, labels):
                     break
-        labels = without_absent(labels, links)
+        labels = with_wholes(without_absent(labels, links), series.present, links)
     with _run.stage("Matching modules to tracks"):
         return match_tracks(labels, series.present), widths, found
 
