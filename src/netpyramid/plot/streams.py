@@ -1,6 +1,6 @@
 """The alluvial diagram: tracks through time, and the nodes that pass between them."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def alluvial(history: History, *, most: int = 30) -> "Figure":
 
     upper = edge(bands.source_top, bands.target_top)
     outlines = np.hstack([upper, edge(bands.source_bottom, bands.target_bottom)[:, ::-1]])
-    style = {"facecolors": colours[bands.source], "alpha": 0.45, "linewidths": 0}
+    style: Any = {"facecolors": colours[bands.source], "alpha": 0.45, "linewidths": 0}
     many = len(outlines) > canvas.MOST_VECTOR_MARKS
     axes.add_collection(PolyCollection(list(outlines), rasterized=many, **style), autolim=False)
 
