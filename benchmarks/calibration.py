@@ -54,16 +54,20 @@ def in_weights(
     return Network.from_indices(n, a, b, weights), groups
 
 
-def weighted_noise(seed: int) -> Planted:
-    sources, targets, _ = generators.noise(skew=0.6, seed=seed).pairs()
-    weights = np.random.default_rng(seed).lognormal(0, 1.5, len(sources))
-    return Network.from_indices(2000, sources, targets, weights), []
+def reweighed(case: Planted, seed: int, spread: float = 0.4) -> Planted:
+    """The same links with log-normal weights that say nothing."""
+    network, groups = case
+    sources, targets, _ = network.pairs()
+    weights = np.random.default_rng(seed).lognormal(0, spread, len(sources))
+    return Network.from_indices(network.n_nodes, sources, targets, weights), groups
 
 
 SETTINGS: dict[str, Callable[[int], Planted]] = {
     "noise": in_noise,
     "noise with hubs": partial(in_noise, skew=0.6),
-    "noise with hubs and log-normal weights": weighted_noise,
+    "noise with hubs and log-normal weights": lambda seed: reweighed(
+        in_noise(seed, skew=0.6), seed, 1.5
+    ),
     "sparse noise, 2,000 links": lambda seed: (generators.noise(links=2000, seed=seed), []),
     "small noise, 50 nodes": lambda seed: (generators.noise(50, 150, seed=seed), []),
     "complete, uniform weights": in_weights,
@@ -74,6 +78,8 @@ SETTINGS: dict[str, Callable[[int], Planted]] = {
     "noise + 20 of 8–20 at .4": partial(in_noise, count=20, density=0.4),
     "noise + 80 of 8–20 at .3": partial(in_noise, count=80, density=0.3),
     "noise + 60 of 4–7 at .8": partial(in_noise, count=60, sizes=range(4, 8), density=0.8),
+    "noise + 300 cliques of 3–6": partial(in_noise, count=300, sizes=range(3, 7), density=1),
+    "the same, random weights": lambda seed: reweighed(in_noise(seed, 300, range(3, 7), 1), seed),
     "noise + 5 of 30–60 at .2": partial(in_noise, count=5, sizes=range(30, 61), density=0.2),
     "hubs + 20 of 8–20 at .7": partial(in_noise, count=20, density=0.7, skew=0.6),
     "complete + 5 groups, weights × 2": partial(in_weights, count=5, boost=2),

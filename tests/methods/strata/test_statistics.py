@@ -41,7 +41,7 @@ def test_siblings_support_each_other_and_outliers_carry_nobody():
     chance = np.random.default_rng(0).normal(size=60)
 
     def passing(z_scores):
-        return significance.from_z_scores(z_scores, np.ones(60)) <= 0.05
+        return significance.averaged(significance.chance_of_null(z_scores, np.ones(60))) <= 0.05
 
     assert not passing(chance).any()
     assert passing(chance + 1.5).all()

@@ -86,7 +86,9 @@ def _with_cores(stage: Stage, blocks: Level) -> tuple[Family, list[Level]]:
     n = len(stage.unit_of)
     with _run.stage("Finding cores"):
         cores = find_cores(stage)
-    family = graft(settle(Family.of([blocks], n, main=True), stage), Family.of(cores, n))
+    # A faint block may be one core and its chance neighbours. It is tested again, given the cores.
+    sure = blocks._replace(labels=stage.paying(blocks.passing(TRUSTED)))
+    family = graft(settle(Family.of([sure], n, main=True), stage), Family.of(cores, n))
     with _run.stage("Finding upper levels"):
         # Nodes that are still alone get one chance to form blocks; above that, only modules do.
         over = stage.grouped(family.tops())

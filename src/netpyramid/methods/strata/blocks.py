@@ -18,7 +18,7 @@ _MOST_SWEEPS = 20
 _WIDE = 100
 # With no more groups than this, any way to pair them fits their strengths about equally.
 _UNTESTABLE = 4
-_SAME_COVER = 0.95
+_SAME_COVER, _SAME_SAVING = 0.95, 0.75
 
 
 def divide_all(stage: Stage, *, thorough: bool, among_modules: bool = False) -> Level:
@@ -31,7 +31,7 @@ def descend(stage: Stage, first: Level) -> list[Level]:
     """Divide each trusted group of `first` again, and so on until none divides. Coarsest first.
 
     A coarse division may only be a way to the real one. So it is left out, to be found again
-    from its parts, if a finer one describes the stage better or covers the same units.
+    from its parts, if a finer one describes the stage better, or about as well and all over.
     """
     levels, container = [first], potts.numbered(first.passing(TRUSTED))
     while container.max() >= 0:
@@ -50,7 +50,8 @@ def descend(stage: Stage, first: Level) -> list[Level]:
         covered = np.count_nonzero(coarse >= 0)
         complete = np.count_nonzero(fine >= 0) >= _SAME_COVER * covered
         mostly_divided = np.count_nonzero(smaller & (fine >= 0)) > covered / 2
-        if complete and mostly_divided and potts.numbered(fine).max() >= _UNTESTABLE:
+        as_good = savings[depth] >= _SAME_SAVING * savings[best]
+        if complete and mostly_divided and as_good and potts.numbered(fine).max() >= _UNTESTABLE:
             best = depth
     return levels[best:]
 

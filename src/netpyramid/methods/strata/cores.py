@@ -19,7 +19,7 @@ from netpyramid.methods.strata.stage import Stage
 _BARE_LINK = 0.15
 _RESOLUTIONS = 2.0 ** np.linspace(2, -8, 16)
 # A group that keeps less of its members' closeness inside is a fragment of something larger.
-_COHESION = 0.15
+_COHESION = 0.1
 _LINKS_PER_NODE = 64
 _DECOY_LINKS = 150_000
 _CHUNK = 1 << 16
@@ -79,28 +79,24 @@ def closeness(links: LinkList, n: int, bare: float = 0) -> LinkList:
 
 
 def _ladder(links: LinkList, n: int, random: Generator) -> list[_Rung]:
-    """Merge at falling resolutions. A candidate's score is its inner closeness per member."""
+    """Merge at falling resolutions.
+
+    A candidate scores the closeness that it adds to the candidates inside it, per node that it
+    adds to the largest of them. So a real core does not carry chance additions with it.
+    """
     graph = closeness(links, n, _BARE_LINK).graph(n)
-    labels, largest_inside = potts.singletons(n), np.zeros(n)
+    labels, strength, rungs = potts.singletons(n), strengths(graph), []
     sizes: Floats = np.ones(n)
-    strength, rungs = strengths(graph), []
+    known_size, known_inside = np.zeros((2, n))
     above_all = graph.weights.max() <= _RESOLUTIONS
     for resolution in _RESOLUTIONS[min(above_all.sum(), len(_RESOLUTIONS) - 1) :]:
         step, graph = potts.merge(graph, sizes * np.sqrt(resolution), random)
-        labels, sizes, strength = (
-            step[labels],
-            sums(step, sizes),
-            sums(step, strength),
-        )
-        largest = np.zeros(len(sizes))
-        np.maximum.at(largest, step, largest_inside)
+        labels, sizes, strength = step[labels], sums(step, sizes), sums(step, strength)
+        largest, held = np.zeros(len(sizes)), sums(step, known_inside)
+        np.maximum.at(largest, step, known_size)
         inside = strength - strengths(graph)
-        new = (
-            (inside >= _COHESION * strength)
-            & (sizes >= SMALLEST)
-            & (sizes < n)
-            & (largest <= NEAR_COPY * sizes)
-        )
-        largest_inside = np.where(new, sizes, largest)
-        rungs.append(_Rung(labels, np.where(new, inside / sizes, 0)))
+        new = (sizes >= SMALLEST) & (sizes < n) & (largest <= NEAR_COPY * sizes)
+        new &= inside >= _COHESION * strength
+        known_size, known_inside = np.where(new, sizes, largest), np.where(new, inside, held)
+        rungs.append(_Rung(labels, new * (inside - held) / (sizes - largest).clip(1)))
     return rungs

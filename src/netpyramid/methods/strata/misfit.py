@@ -15,19 +15,23 @@ from netpyramid.methods.strata.stage import Stage
 _SIGNIFICANCE = 0.005
 # Any large network departs from any model a little; a departure must also be this large.
 TOLERANCE = 1.25
+_TINY = 8
 _SAMPLE_LINKS = 15_000
 _TASK = 1000
 
 
 def blocks_misfit(stage: Stage, first: Level) -> bool:
     """Whether the first division already shows that blocks are the wrong model."""
-    trusted, score = first.passing(TRUSTED), stage.scorer
+    trusted = first.passing(TRUSTED)
     if _uneven_members(stage, trusted) and spare_triangles(stage, trusted, 1):
         return True
-    # Blocks too faint to pay for themselves can cover a network and soak up its triangles.
-    covering = np.count_nonzero(trusted >= 0) > score.linked[0] / 2
-    faint = covering and score.unpaid_share(score(potts.with_singletons(trusted)))[0] > 0.5
-    return faint and spare_triangles(stage, np.full_like(trusted, -1), TOLERANCE)
+    # Blocks too faint to pay for themselves soak up triangles, if they are tiny or everywhere.
+    paying = stage.paying(trusted)
+    faint = trusted[trusted != paying]
+    if len(faint) <= np.count_nonzero(paying >= 0):
+        return False
+    everywhere, tiny = len(faint) > stage.scorer.linked[0] / 3, len(faint) < _TINY * len(set(faint))
+    return (everywhere or tiny) and spare_triangles(stage, paying, TOLERANCE)
 
 
 def _uneven_members(stage: Stage, blocks: Ints) -> bool:

@@ -125,9 +125,13 @@ class Scorer:
         """Per container, the nats that all modules would save at half their cost."""
         return self.total(evidence, evidence.novelty * self._net(evidence, 0.5))
 
+    def pays(self, evidence: Evidence) -> Bools:
+        """Per module, whether it saves more than its description costs."""
+        return self._net(evidence, 1) > 0
+
     def unpaid_share(self, evidence: Evidence) -> Floats:
         """Per container, the share of units in modules that do not pay for their description."""
-        unpaid = self.total(evidence, evidence.units * (self._net(evidence, 1) <= 0))
+        unpaid = self.total(evidence, evidence.units * ~self.pays(evidence))
         return np.asarray(unpaid / self.linked.clip(1))
 
     def contrast(self, evidence: Evidence) -> tuple[Floats, Floats]:

@@ -14,12 +14,13 @@ from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.model import Evidence, Field, Scorer
 from netpyramid.methods.strata.passes import strengths
 
-_FIRST_MODULE_SIZE = 8
+# The size of module that the first rung is meant for, in small fields and in large ones.
+_FIRST_SIZES = (4, 8)
 _LOWEST_RESOLUTION = 0.3
 # Once one module leaves less than this share of its container outside, merging is over.
 _REMNANT = 0.02
-# Fragments of a weak module estimate too high a resolution to merge at, so retries aim lower.
-_UNDERSHOOT = 0.7
+# Fragments estimate too high a resolution to merge at, and unions too low a one to part at.
+_RETRY_SHARES = (0.7, 1.5)
 _MOST_RETRIES = 12
 _CLOSE_ENOUGH = 0.01
 _FEW_GROUPS = (2, 8, 32)
@@ -53,7 +54,9 @@ def merge_up(field: Field, sweeps: int, random: Generator, lead: Route | None = 
     resolution, and what else it found must be compared with chance at that same resolution.
     """
     score = Scorer(field)
-    labels, evidence, steered, rung = _best_rung(field, score, random, lead)
+    labels, evidence, steered, rung = _best_rung(
+        field, score, _FIRST_SIZES[not sweeps], random, lead
+    )
 
     def refine(share: float) -> tuple[Ints, Floats]:
         resolution, log_ratio = score.contrast(evidence)
@@ -65,15 +68,20 @@ def merge_up(field: Field, sweeps: int, random: Generator, lead: Route | None = 
 
     labels, resolution = refine(1)
     evidence, retries = score(labels), np.zeros(len(rung), np.int64)
-    going = lead.retries > 0 if lead else steered & (score.unpaid_share(evidence) > _CLOSE_ENOUGH)
-    while going.any():
-        retried, lower = refine(_UNDERSHOOT)
-        if not lead:
-            going &= score.saving(score(retried)) > (1 + _CLOSE_ENOUGH) * score.saving(evidence)
-        labels = _either(going[field.container], retried, labels)
-        evidence, resolution = score(labels), np.where(going, lower, resolution)
-        retries += going
-        going &= retries < (lead.retries if lead else _MOST_RETRIES)
+    for share in _RETRY_SHARES if sweeps else _RETRY_SHARES[:1]:
+        going = (
+            retries < lead.retries
+            if lead
+            else steered & (score.unpaid_share(evidence) > _CLOSE_ENOUGH)
+        )
+        while going.any():
+            retried, tried = refine(share)
+            if not lead:
+                going &= score.saving(score(retried)) > (1 + _CLOSE_ENOUGH) * score.saving(evidence)
+            labels = _either(going[field.container], retried, labels)
+            evidence, resolution = score(labels), np.where(going, tried, resolution)
+            retries += going
+            going &= retries < (lead.retries if lead else _MOST_RETRIES)
     return _division(field, score, labels, evidence, Route(steered, rung, resolution, retries))
 
 
@@ -141,11 +149,11 @@ def _division(
 
 
 def _best_rung(
-    field: Field, score: Scorer, random: Generator, lead: Route | None
+    field: Field, score: Scorer, first_size: int, random: Generator, lead: Route | None
 ) -> tuple[Ints, Evidence, Bools, Ints]:
     """Merge while the resolution falls, and keep each container's partition of most merit."""
     count = len(field.dispersion)
-    rate = np.maximum(score.linked / _FIRST_MODULE_SIZE, 2) / 2
+    rate = np.maximum(score.linked / first_size, 2) / 2
     resolution = np.maximum((rate - 0.5) / np.log(2 * rate), 1.6)
     labels, graph, container = potts.singletons(len(field.container)), field.graph, field.container
     propensity = field.propensity

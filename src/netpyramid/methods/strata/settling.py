@@ -34,7 +34,7 @@ def settle(family: Family, stage: Stage) -> Family:
     samples = min(_VISITS // len(graph.indices), _MOST_SAMPLES)
     state = kernel_state(stage.random(_TASK))
 
-    def sweep(model: Model, homes: Ints, heat: float) -> Ints:
+    def sweep(model: Model, homes: Ints, nodes: Ints, heat: float) -> Ints:
         for start in range(0, len(nodes), _CHUNK):
             checkpoint()
             place_nodes(graph, strength, model, homes, nodes[start : start + _CHUNK], heat, state)
@@ -43,10 +43,13 @@ def settle(family: Family, stage: Stage) -> Family:
     sampling = samples >= _FEWEST_SAMPLES
     for _ in range(_FITS if sampling else 1):
         model, homes = _fit(family, graph, strength)
+        # Outsiders get one look. Sampled, they would draw whole unfound clumps into a module.
+        sampled = (homes[nodes] < len(family.q_values)) & sampling
         if sampling:
-            homes = _commonest(np.array([sweep(model, homes, 1.0) for _ in range(samples)]))
-        else:
-            homes = sweep(model, homes, 0.0)
+            homes = _commonest(
+                np.array([sweep(model, homes, nodes[sampled], 1.0) for _ in range(samples)])
+            )
+        homes = sweep(model, homes, nodes[~sampled], 0.0)
         family = family.rehomed(np.where(homes == len(family.q_values), -1, homes))
     return adopt(family, graph)
 

@@ -59,9 +59,8 @@ def standardise(
     return np.asarray(excess / (spread * np.sqrt(1 + 1 / decoys)))
 
 
-def from_z_scores(z_scores: Floats, novelty: Floats) -> Floats:
+def averaged(local: Floats) -> Floats:
     """The mean chance of being null among the modules that are at least as sure."""
-    local = chance_of_null(z_scores, novelty)
     order = np.argsort(local)
     running = np.cumsum(local[order]) / np.arange(1, len(local) + 1)
     # Sure modules may carry a doubtful one, but not one that is probably chance.

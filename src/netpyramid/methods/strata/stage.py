@@ -71,6 +71,11 @@ class Stage:
         everything = np.zeros(len(self.sizes), np.int32)
         return Scorer(Field.of(self.graph, everything, self.weight_spread(everything, 1)[0]))
 
+    def paying(self, labels: Ints) -> Ints:
+        """The labels, with -1 in place of the groups that do not pay for their description."""
+        filled = potts.with_singletons(labels)
+        return np.where(self.scorer.pays(self.scorer(filled))[filled], labels, -1)
+
     def random(self, *task: int) -> Generator:
         return random_stream(self.seed, self.height, *task)
 

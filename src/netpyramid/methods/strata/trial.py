@@ -113,7 +113,9 @@ class Trial:
             count,
             copies * _BATCHES,
         )
-        q_values[tested] = significance.from_z_scores(z_scores, found.novelty[tested])
+        local = significance.chance_of_null(z_scores, found.novelty[tested])
+        # The first division is the one most likely to mix real groups with a chance background.
+        q_values[tested] = significance.averaged(local) if stage.height or self.depth else local
         return q_values
 
 
