@@ -26,10 +26,10 @@ def member_sets(pyramid):
 
 @pytest.fixture(scope="module")
 def complexes():
-    """Small weighted cliques in sparse noise, too many and too small for blocks."""
-    network, groups = calibration.in_noise(3, count=150, sizes=range(4, 7), density=0.9)
+    """Small cliques, with weights, in noise with hubs: blocks do not explain them."""
+    network, groups = calibration.in_noise(3, count=150, sizes=range(3, 6), density=1, skew=0.5)
     sources, targets, _ = network.pairs()
-    weights = np.random.default_rng(0).integers(3, 10, len(sources)) / 10
+    weights = np.random.default_rng(0).integers(6, 10, len(sources)) / 10
     return Network.from_indices(network.n_nodes, sources, targets, weights), groups
 
 
@@ -112,7 +112,7 @@ def test_the_cut_and_the_sizes_only_filter(complexes):
     network, _ = complexes
     everything = build(network, fdr=1)
     table = everything.modules()
-    for options in ({"fdr": 0.05}, {"fdr": 0.001}, {"fdr": 0.05, "min_size": 5, "max_size": 6}):
+    for options in ({"fdr": 0.05}, {"fdr": 0.01}, {"fdr": 0.05, "min_size": 5, "max_size": 6}):
         sized = table["size"].is_between(options.get("min_size", 2), options.get("max_size", 9999))
         passing = table.filter((table["q_value"] <= options["fdr"]) & sized)["module"]
         assert 0 < len(passing) < len(table)

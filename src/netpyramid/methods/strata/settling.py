@@ -7,9 +7,9 @@ from netpyramid._kernels.graphs import Graph
 from netpyramid._kernels.placing import Model, place_nodes
 from netpyramid._run import checkpoint
 from netpyramid.methods.strata.family import Family
+from netpyramid.methods.strata.overlap import adopt
 from netpyramid.methods.strata.passes import strengths, weight_inside
 from netpyramid.methods.strata.potts import kernel_state
-from netpyramid.methods.strata.overlap import adopt
 from netpyramid.methods.strata.stage import Stage
 
 _VISITS = 1_500_000
