@@ -167,7 +167,7 @@ def _require_consistent(pyramid: Pyramid) -> None:
             _require_numbers(ends, np.where(links.level == 0, n_nodes, n_modules))
     if (tree := pyramid.merge_tree) is not None:
         joined = np.sort(tree[:, :2], axis=None)
-        in_order = (n_nodes + np.arange(len(tree)) > tree[:, :2].T).all()
+        in_order = bool((n_nodes + np.arange(len(tree)) > tree[:, :2].T).all())
         _require(np.array_equal(joined, range(2 * n_nodes - 2)) and in_order, "the tree is broken")
     if pyramid.overlapping:
         _require_numbers(pyramid.overlapping.node, n_nodes)

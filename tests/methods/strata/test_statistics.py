@@ -27,7 +27,9 @@ def test_a_modules_gain_and_cost_equal_sums_over_pairs():
 
 def test_decoy_counts_give_the_least_rate_at_which_each_score_passes():
     scores, decoy_scores = np.array([5.0, 4, 4, 2, 1]), np.array([4.5, 2, 1.5, 1.2, 1.1, 0.5])
-    rates = {cut: ((decoy_scores >= cut).sum() + 1) / 4 / (scores >= cut).sum() for cut in scores}
+    rates = {
+        cut: ((decoy_scores >= cut).sum() + 1) / 4 * 1.25 / (scores >= cut).sum() for cut in scores
+    }
     expected = [min(rate for cut, rate in rates.items() if cut <= score) for score in scores]
     assert significance.from_decoy_counts(scores, decoy_scores, 4) == pytest.approx(expected)
 

@@ -24,13 +24,17 @@ def member_sets(pyramid):
     return {frozenset(pyramid.members(module)) for module in pyramid.modules()["module"]}
 
 
-@pytest.fixture(scope="module")
-def complexes():
+def small_cliques(seed):
     """Small cliques, with weights, in noise with hubs: blocks do not explain them."""
-    network, groups = calibration.in_noise(3, count=150, sizes=range(3, 6), density=1, skew=0.5)
+    network, groups = calibration.in_noise(seed, count=150, sizes=range(3, 6), density=1, skew=0.5)
     sources, targets, _ = network.pairs()
     weights = np.random.default_rng(0).integers(6, 10, len(sources)) / 10
     return Network.from_indices(network.n_nodes, sources, targets, weights), groups
+
+
+@pytest.fixture(scope="module")
+def complexes():
+    return small_cliques(3)
 
 
 @pytest.mark.parametrize("degrees", [(1, 2, 3.5, 8), (2, 2, 4, 8)])
@@ -64,12 +68,15 @@ def test_a_ring_of_cliques_is_not_paired_up():
     assert build(from_rows(ring_of_cliques(600, 5))).sizes.tolist() == [5] * 600
 
 
-def test_small_complexes_are_found_as_cores(complexes):
-    network, groups = complexes
-    found = build(network)
-    modules, false, _, recovered = calibration.tally(found, groups)
-    assert found.provenance["cores"]
-    assert recovered > 75
+def test_small_complexes_are_found_as_cores():
+    """A false discovery rate is an expectation, so the counts of several networks are added."""
+    tallies = []
+    for network, groups in map(small_cliques, range(3, 7)):
+        found = build(network)
+        assert found.provenance["cores"]
+        tallies.append(calibration.tally(found, groups))
+    modules, false, planted, recovered = np.sum(tallies, axis=0)
+    assert recovered > planted / 2
     assert false <= 0.05 * modules
 
 

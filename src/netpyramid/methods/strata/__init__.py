@@ -9,7 +9,7 @@ from netpyramid import _run
 from netpyramid._nesting import nest
 from netpyramid.errors import InputError
 from netpyramid.methods.strata import misfit
-from netpyramid.methods.strata.blocks import climb, descend, divide_all
+from netpyramid.methods.strata.blocks import climb, descend, divide_all, from_best
 from netpyramid.methods.strata.cores import find_cores
 from netpyramid.methods.strata.family import TRUSTED, Family, Level
 from netpyramid.methods.strata.grafting import graft
@@ -73,7 +73,7 @@ def _search(stage: Stage) -> tuple[Family, list[Level], bool]:
         first = divide_all(stage, thorough=True)
         if misfit.blocks_misfit(stage, first):
             return *_with_cores(stage, first), True
-        below = descend(stage, first)
+        below = from_best(stage, descend(stage, first))
         family = Family.of(below[1:], n).plus(Family.of(below[:1], n, main=True))
         if misfit.spare_triangles(stage, family.tree().homes, misfit.TOLERANCE):
             return *_with_cores(stage, below[0]), True

@@ -28,16 +28,21 @@ def divide_all(stage: Stage, *, thorough: bool, among_modules: bool = False) -> 
 
 
 def descend(stage: Stage, first: Level) -> list[Level]:
-    """Divide each trusted group of `first` again, and so on until none divides. Coarsest first.
-
-    A coarse division may only be a way to the real one. So it is left out, to be found again
-    from its parts, if a finer one describes the stage better, or about as well and all over.
-    """
+    """Divide each trusted group of `first` again, and so on until none divides. Coarsest first."""
     levels, container = [first], potts.numbered(first.passing(TRUSTED))
     while container.max() >= 0:
         found = _divide_and_test(stage, container, len(levels), thorough=False)
         container = potts.numbered(found.passing(TRUSTED))
         levels.append(_with_undivided(found, levels[-1]))
+    return levels
+
+
+def from_best(stage: Stage, levels: list[Level]) -> list[Level]:
+    """A descent without its first levels, if they were only a way to the real one.
+
+    A level is left out, to be found again from its parts, if a finer one describes the stage
+    better, or about as well and all over.
+    """
     if len(levels) < 3:
         return levels
     score = stage.scorer
@@ -62,6 +67,8 @@ def climb(stage: Stage, *, among_modules: bool = False) -> list[Level]:
     while True:
         first = divide_all(stage, thorough=among_modules, among_modules=among_modules)
         found = descend(stage, first)
+        if not among_modules:
+            found = from_best(stage, found)
         levels += [Level(labels[stage.unit_of], q_values) for labels, q_values in found]
         top = found[0].passing(TRUSTED)
         if top.max() < 0:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from netpyramid._arrays import Floats, Ints, groups, sums
-from netpyramid._kernels.graphs import shared_weight
+from netpyramid._kernels.graphs import Graph, connected_pieces, shared_weight
 from netpyramid._run import checkpoint
 from netpyramid.methods.strata import potts, significance
 from netpyramid.methods.strata.decoys import LinkList, decoy_count, rewired
@@ -16,7 +16,7 @@ from netpyramid.methods.strata.passes import strengths
 from netpyramid.methods.strata.stage import Stage
 
 # A link in no triangle counts as this much of one, so that it can still attach a node.
-_BARE_LINK = 0.15
+_BARE_LINK = 0.3
 _RESOLUTIONS = 2.0 ** np.linspace(2, -8, 16)
 # A group that keeps less of its members' closeness inside is a fragment of something larger.
 _COHESION = 0.1
@@ -40,21 +40,37 @@ def find_cores(stage: Stage) -> list[Level]:
 
     copies = [(copy > 0, stage.random(_TASK, copy)) for copy in range(decoys + 1)]
     real, *others = stage.replicate(partial(_search, links, n), copies)
+    ladders, islands = zip(*((x[:-1], x[-1:]) for x in others), strict=True)
+    return _tested(real[:-1], ladders) + _tested(real[-1:], islands)
+
+
+def _tested(real: list[_Rung], decoys: tuple[list[_Rung], ...]) -> list[Level]:
     scores = np.concatenate([rung.scores for rung in real])
-    by_chance = np.concatenate([rung.scores for ladder in others for rung in ladder])
+    by_chance = np.concatenate([rung.scores for decoy in decoys for rung in decoy])
     q_values = np.full(len(scores), np.inf)
-    q_values[scores > 0] = significance.from_decoy_counts(scores[scores > 0], by_chance, decoys)
+    q_values[scores > 0] = significance.from_decoy_counts(
+        scores[scores > 0], by_chance, len(decoys)
+    )
     parts = np.split(q_values, np.cumsum([len(rung.scores) for rung in real[:-1]], dtype=int))
     return [Level(rung.labels, part) for rung, part in zip(real, parts, strict=True)]
 
 
 def _search(links: LinkList, n: int, copy: tuple[bool, Generator]) -> list[_Rung]:
-    """The ladder of the network, or only the scores on that of a decoy."""
+    """The rungs of the ladder, then the islands. Of a decoy, only the candidates' scores."""
     is_decoy, random = copy
-    if not is_decoy:
-        return _ladder(links, n, random)
-    decoy = rewired(links, np.array([0, len(links.weights)]), potts.singletons(n), random)
-    return [_Rung(np.empty(0, np.int32), x.scores[x.scores > 0]) for x in _ladder(decoy, n, random)]
+    if is_decoy:
+        links = rewired(links, np.array([0, len(links.weights)]), potts.singletons(n), random)
+    rungs = [*_ladder(links, n, random), _islands(links.graph(n))]
+    return (
+        [_Rung(np.empty(0, np.int32), x.scores[x.scores > 0]) for x in rungs] if is_decoy else rungs
+    )
+
+
+def _islands(graph: Graph) -> _Rung:
+    """Small connected components, scored by size: chance seldom cuts one off, however sparse."""
+    labels, _ = connected_pieces(graph, np.zeros(len(graph.indptr) - 1, np.int32))
+    sizes = np.bincount(labels)
+    return _Rung(labels, sizes * 1.0 * ((sizes >= SMALLEST) & (sizes < len(labels) / 10)))
 
 
 def closeness(links: LinkList, n: int, bare: float = 0) -> LinkList:

@@ -12,6 +12,8 @@ _NULL_SHARES = np.array([0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99, 0.999, 1])
 _NULL_SHARE_PRIOR = np.array([20, 1, 1, 1, 1, 1, 1, 1, 27]) / 54
 # Decoys of very regular networks vary less than the fit of their scores errs.
 _FIT_ERROR, _LEAST_SPREAD = 0.07, (0.3, 0.7)
+# Counts from a few decoys are right only on average; this keeps most runs under the stated rate.
+_MARGIN = 1.25
 _TAIL_FREEDOM = 10
 _BORROWED_FREEDOM = 10
 
@@ -33,7 +35,7 @@ def from_savings(savings: Floats, searches: int) -> Floats:
 def from_decoy_counts(scores: Floats, decoy_scores: Floats, decoys: int) -> Floats:
     """The decoys' modules, plus one, over the network's modules that score at least as much."""
     at_least = len(decoy_scores) - np.searchsorted(np.sort(decoy_scores), scores * (1 - 1e-6))
-    return step_up((at_least + 1) / decoys, scores)
+    return step_up(_MARGIN * (at_least + 1) / decoys, scores)
 
 
 def standardise(
