@@ -1,12 +1,9 @@
-"""Vector diffusion and p-cliques against their paper's claims; `stats` beside igraph.
+"""Vector diffusion and p-cliques on planted and yeast networks; `stats` beside igraph.
 
 python -m benchmarks.diffusion            # quality, then speed
 python -m benchmarks.diffusion speed
 """
 
-import csv
-import gzip
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -15,12 +12,12 @@ from scipy.linalg import expm
 from scipy.sparse import csgraph
 
 from benchmarks import inputs, peers
-from benchmarks.pyramabs import beside_infomap, cliques_with_hub, run_parts, shape
+from benchmarks.parts import run_parts
+from benchmarks.pyramabs import beside_infomap, cliques_with_hub, shape
 from benchmarks.timing import print_table, side_by_side
-from netpyramid import Network, Pyramid, adjacency, build, generators, metrics, read_network
+from netpyramid import Pyramid, adjacency, build, generators, metrics, read_network
 from netpyramid.methods.ivd import diffuse
 
-SEEDS = range(10)
 METHODS = {
     "ivd": partial(build, method="ivd"),
     "ivd, a = 0.1": partial(build, method="ivd", diffusion=0.1),
@@ -51,43 +48,6 @@ def planted_rows() -> Iterator[list[object]]:
         yield [name, np.mean(scores), min(scores), on_lfr]
 
 
-def largest_component(network: Network) -> Network:
-    component = csgraph.connected_components(adjacency.to_matrix(network.adjacency))[1]
-    return network.on_nodes(network.names.filter(component == np.bincount(component).argmax()))
-
-
-def locations() -> dict[str, set[str]]:
-    """Each yeast protein's GO slim cellular components, less the catch-all terms."""
-    places = defaultdict(set)
-    with gzip.open(inputs.data_file("yeast/go_slim_mapping.tab.gz"), "rt") as table:
-        for orf, _, _, aspect, term, *_ in csv.reader(table, delimiter="\t"):
-            if aspect == "C" and term not in ("cellular_component", "other", "not_yet_annotated"):
-                places[orf].add(term)
-    return dict(places)
-
-
-def uetz_rows(network: Network) -> Iterator[list[object]]:
-    """Means over seeds. Agreement is the Jaccard index of two annotated proteins' locations."""
-    steps = csgraph.shortest_path(adjacency.to_matrix(network.adjacency), unweighted=True)
-    known = locations()
-    places = [known.get(node, set()) for node in network.nodes]
-    agreement = np.array(
-        [[len(a & b) / len(a | b) if a and b else np.nan for b in places] for a in places]
-    )
-    distinct = ~np.eye(network.n_nodes, dtype=bool)
-    for name, method in METHODS.items():
-        runs = []
-        for seed in SEEDS:
-            found = first_level(method(network, seed=seed))
-            labels = found.labels[0]
-            together = (labels[:, None] == labels) & (labels >= 0) & distinct
-            locality = steps[together].mean(), np.nanmean(agreement[together])
-            runs.append([found.n_modules, found.sizes.max(), *locality])
-        yield [name, *np.mean(runs, axis=0)]
-    for name, pairs in {"linked pairs": steps == 1, "all pairs": distinct}.items():
-        yield [name, None, None, steps[pairs].mean(), np.nanmean(agreement[pairs])]
-
-
 def yeast_rows() -> Iterator[list[object]]:
     gold = inputs.yeast_complexes()
     for name in inputs.YEAST:
@@ -100,12 +60,6 @@ def quality() -> None:
     print_table(["diffusion", "relative distance from SciPy's exp(−aL)"], convergence_rows())
     header = ["AMI of level 1", "16 groups of 20, mean of 30 (must: .9)", "least", "LFR(10,000)"]
     print_table(header, planted_rows())
-    uetz = largest_component(read_network(inputs.data_file("yeast/uetz_screen.txt")))
-    print(
-        f"\nUetz, largest component: {uetz.n_nodes} nodes, {uetz.n_links} links (paper: 473, 562)"
-    )
-    header = ["Uetz", "modules", "largest", "steps between members", "agreement of locations"]
-    print_table(header, uetz_rows(uetz))
     header = ["network", "ivd modules", "p-cliques", "recovery, ivd", "recovery, p-cliques"]
     print_table(header, yeast_rows())
 

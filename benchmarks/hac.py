@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks import inputs, peers
 from benchmarks.timing import NETPYRAMID, print_table, process, side_by_side
-from netpyramid import Network, Pyramid, build, read_network
+from netpyramid import Network, Pyramid, build
 from netpyramid._arrays import Ints
 from netpyramid._run import random_stream
 from netpyramid.generators import planted
@@ -74,7 +74,7 @@ def _planted() -> Rows:
     yield ["the three layers jointly", *_mean_amis(joint)]
 
 
-def _against_complexes(pyramid: Pyramid) -> str:
+def against_complexes(pyramid: Pyramid) -> str:
     complexes = inputs.yeast_complexes()
     return f"{recovery(pyramid, complexes):.2f} / {complex_f(pyramid, complexes):.2f}"
 
@@ -82,20 +82,7 @@ def _against_complexes(pyramid: Pyramid) -> str:
 def _yeast() -> Rows:
     for name in inputs.YEAST:
         network = inputs.yeast(name)
-        yield [name, *(_against_complexes(build(network, **one)) for one in VARIANTS.values())]
-
-
-def _with_genetic_links() -> Rows:
-    path = inputs.data_file("yeast/costanzo2009_stringent.csv.gz")
-    alleles = read_network(path, source=1, target=3, weight=5, negative="absolute").links()
-    genes = (alleles[end].str.replace("_.*", "") for end in ("source", "target"))
-    genetic = Network.from_links(*genes)
-    for name in ("Collins", "Krogan core", "BioGRID"):
-        physical = inputs.yeast(name)
-        layers = {"physical": physical, "genetic": genetic.on_nodes(physical.names)}
-        networks = [*layers.values(), Network.from_layers(layers)]
-        scores = (_against_complexes(build(network, "hac")) for network in networks)
-        yield [name, f"{layers['genetic'].n_links:,}", *scores]
+        yield [name, *(against_complexes(build(network, **one)) for one in VARIANTS.values())]
 
 
 def _cnm() -> Rows:
@@ -132,7 +119,7 @@ def _shortcuts() -> Rows:
                 for tree in (exact, rough)
             ]
             quality = [
-                _against_complexes(one) if name in networks else ami(one, truth.labels[0])
+                against_complexes(one) if name in networks else ami(one, truth.labels[0])
                 for one in found
             ]
             yield ["hac" if score == "ml" else "hac-es", name, float(loss), *quality]
@@ -141,8 +128,6 @@ def _shortcuts() -> Rows:
 def quality() -> None:
     print_table(["AMI, mean of 5", *VARIANTS], _planted())
     print_table(["recovery / complex F", *VARIANTS], _yeast())
-    header = ["recovery / complex F", "genetic links", "physical", "genetic", "jointly"]
-    print_table(header, _with_genetic_links())
     print_table(["modularity", "hac-q", "igraph CNM, least of 5 node orders", "most"], _cnm())
     header = ["method", "network", "log evidence lost per link", "exact", "with the shortcut"]
     print_table(header, _shortcuts())

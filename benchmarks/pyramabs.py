@@ -1,53 +1,27 @@
-"""Pyramabs against its paper's claims, and beside Infomap.
+"""Pyramabs on yeast networks, and beside Infomap.
 
 python -m benchmarks.pyramabs            # quality, then speed
 python -m benchmarks.pyramabs speed
 """
 
-import argparse
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import inputs, peers
+from benchmarks.parts import run_parts
 from benchmarks.timing import NETPYRAMID, print_table, process
-from netpyramid import Network, Pyramid, build, generators, metrics
-
-GRAPHS = 30
-
-
-def nested_ami(degrees: tuple[float, ...], kept: float = 1, threshold: float = 0) -> list[float]:
-    """The links' density, then the mean best-level AMI with the top, middle and bottom levels."""
-    scores = []
-    for seed in range(GRAPHS):
-        truth = generators.nested(degrees, seed=seed)
-        chosen = np.random.default_rng(seed).random(truth.network.n_links) < kept
-        pyramid = build(truth.network.with_links(chosen), "pyramabs", threshold=threshold)
-        density = chosen.sum() / (640 * 639 / 2)
-        scores.append([density, *(metrics.ami(pyramid, level) for level in truth.labels[::-1])])
-    return np.mean(scores, axis=0).tolist()
-
-
-def nested_rows() -> Iterator[list[object]]:
-    paper = (1, 2, 3.5, 8)
-    yield [f"{paper} (must: .98)", *nested_ami(paper)]
-    yield ["(2, 3, 4.5, 6.5)", *nested_ami((2, 3, 4.5, 6.5))]
-    for kept in (0.75, 0.625, 0.5):
-        yield [f"{paper}, {kept:.1%} of the links", *nested_ami(paper, kept)]
-    for threshold in (-2, -1, 1, 2):
-        yield [f"{paper}, threshold {threshold}", *nested_ami(paper, threshold=threshold)]
+from netpyramid import Network, Pyramid, build, metrics
 
 
 def shape(pyramid: Pyramid) -> str:
     return ", ".join(str(len(pyramid.modules(level + 1))) for level in range(pyramid.n_levels))
 
 
-def real_rows() -> Iterator[list[object]]:
-    for name, (network, _) in {"karate": inputs.karate(), "football": inputs.football()}.items():
-        yield [name, shape(build(network, "pyramabs")), None, None]
+def yeast_rows() -> Iterator[list[object]]:
     gold = inputs.yeast_complexes()
     for name in inputs.YEAST:
         found = build(inputs.yeast(name), "pyramabs")
@@ -55,9 +29,7 @@ def real_rows() -> Iterator[list[object]]:
 
 
 def quality() -> None:
-    header = [f"nested, mean of {GRAPHS}", "density", "AMI, top", "middle", "bottom"]
-    print_table(header, nested_rows())
-    print_table(["network", "modules by level", "recovery", "complex F"], real_rows())
+    print_table(["network", "modules by level", "recovery", "complex F"], yeast_rows())
 
 
 def cliques_with_hub() -> Network:
@@ -99,16 +71,6 @@ def speed() -> None:
             ["Infomap's growth", *growth[[1, 3]], None],
         ],
     )
-
-
-def run_parts(description: str | None, *parts: Callable[[], None]) -> None:
-    """Run the part that the command line names, or else all."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("part", nargs="?", choices=[part.__name__ for part in parts])
-    chosen = parser.parse_args().part
-    for part in parts:
-        if chosen in (None, part.__name__):
-            part()
 
 
 if __name__ == "__main__":
