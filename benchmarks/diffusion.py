@@ -4,7 +4,7 @@ python -m benchmarks.diffusion            # quality, then speed
 python -m benchmarks.diffusion speed
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -15,7 +15,7 @@ from benchmarks import inputs, peers
 from benchmarks.parts import run_parts
 from benchmarks.pyramabs import beside_infomap, cliques_with_hub, shape
 from benchmarks.timing import print_table, side_by_side
-from netpyramid import Pyramid, adjacency, build, generators, metrics, read_network
+from netpyramid import Network, Pyramid, adjacency, build, generators, metrics, read_network
 from netpyramid.methods.ivd import diffuse
 
 METHODS = {
@@ -64,20 +64,28 @@ def quality() -> None:
     print_table(header, yeast_rows())
 
 
-def statistics_beside_igraph() -> None:
-    """igraph gets the same sample size for paths; its exact diameter would take hours."""
-    network = read_network(inputs.data_file(inputs.DBLP))
+def igraph_statistics(network: Network) -> Callable[[], None]:
+    """igraph's call, with paths from as many nodes as ours; an exact diameter can take hours."""
     graph, _ = peers.to_igraph(network)
-    ours = partial(metrics.statistics, network, threads=1)
-    sample = ours().paths_sampled_from
-    sources = np.random.default_rng(0).choice(network.n_nodes, sample, replace=False).tolist()
+    sample = metrics.statistics(network).paths_sampled_from
+    sources = np.random.default_rng(0).permutation(network.n_nodes)[:sample].tolist()
 
-    def theirs() -> None:
+    def call() -> None:
         graph.connected_components()
         graph.transitivity_avglocal_undirected(mode="zero")
-        for source in sources:
-            graph.distances(source)
+        if sample is None:
+            graph.path_length_hist()
+        else:
+            for source in sources:
+                graph.distances(source)
 
+    return call
+
+
+def statistics_beside_igraph() -> None:
+    network = read_network(inputs.data_file(inputs.DBLP))
+    ours, theirs = partial(metrics.statistics, network, threads=1), igraph_statistics(network)
+    sample = ours().paths_sampled_from
     random = partial(metrics.random_statistics, network, threads=1)
     jobs = {"ours (must: igraph's)": ours, "its random network": random, "igraph": theirs}
     seconds = side_by_side(jobs, repeats=1)

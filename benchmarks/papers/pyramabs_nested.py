@@ -25,7 +25,7 @@ def _mean_amis(found: list[Pyramid], degrees: tuple[float, ...] = CLEAR) -> list
     """The best-level AMI with each planted level, top first."""
     scores = [
         [metrics.ami(pyramid, level) for level in truth.labels[::-1]]
-        for pyramid, truth in zip(found, _planted(degrees), strict=False)
+        for pyramid, truth in zip(found, _planted(degrees), strict=True)
     ]
     return np.mean(scores, axis=0).tolist()
 
@@ -47,21 +47,22 @@ def _girvan_newman_pyramids(network: Network) -> tuple[Pyramid, Pyramid]:
     return Pyramid.from_labels(network, [peak]), Pyramid.from_labels(network, told)
 
 
-def nested(girvan_newman_graphs: int = GRAPHS) -> None:
+def nested() -> None:
     def ours(degrees: tuple[float, ...]) -> dict[str, list[float]]:
         return {
             name: _mean_amis([build(t.network, name.lower()) for t in _planted(degrees)], degrees)
             for name in ("Pyramabs", "Strata")
         }
 
-    chosen = _planted(CLEAR)[:girvan_newman_graphs]
-    peaks, told = zip(*(_girvan_newman_pyramids(truth.network) for truth in chosen), strict=True)
+    peaks, told = zip(
+        *(_girvan_newman_pyramids(truth.network) for truth in _planted(CLEAR)), strict=True
+    )
     clear = ours(CLEAR) | {
         "Girvan–Newman, peak of modularity": _mean_amis(list(peaks)),
         "Girvan–Newman, told 4, 16 and 64": _mean_amis(list(told)),
     }
     print_table(
-        ["degrees", f"AMI, mean of {GRAPHS} (Girvan–Newman: {len(chosen)})", *LEVELS],
+        ["degrees", f"AMI, mean of {GRAPHS}", *LEVELS],
         (
             [degrees, name, *amis]
             for degrees, scores in {CLEAR: clear, BLURRED: ours(BLURRED)}.items()
@@ -103,4 +104,5 @@ def sweeps() -> None:
             axes.plot(values, np.transpose(amis), "o-", label=LEVELS)
             axes.axvspan(*claimed, color="0.92", zorder=0, label="claimed to work")
             axes.set_xlabel(name)
+            axes.locator_params("x", nbins=5)
         both[0].set_ylabel(f"AMI of Pyramabs, mean of {GRAPHS}")

@@ -19,16 +19,22 @@ from netpyramid.enrichment import Annotations, check_levels, match
 from netpyramid.enrichment.matching import Matched
 
 SHUFFLES = 10
+FEWEST_TRIALS = 7  # With fewer, no outcome reaches p = 0.01.
 
 
 def _by_level(pyramid: Pyramid, known: Matched) -> pl.DataFrame:
     """`check_levels`, beside the same with the annotations dealt to the nodes at random."""
     orders = (np.random.default_rng(seed).permutation(len(known.nodes)) for seed in range(SHUFFLES))
-    shuffled = [
-        check_levels(pyramid, known._replace(node_terms=known.node_terms[order]))["mean_log10_p"]
-        for order in orders
-    ]
-    return check_levels(pyramid, known).with_columns(shuffled_log10_p=np.mean(shuffled, axis=0))
+    dealt = (known._replace(node_terms=known.node_terms[order]) for order in orders)
+    shuffled = (
+        pl.concat(check_levels(pyramid, one) for one in dealt)
+        .group_by("level")
+        .agg(
+            shuffled_log10_p=pl.col("mean_log10_p").mean(),
+            shuffled_wins=pl.col("closer_gains_more").sum() / pl.col("trials").sum(),
+        )
+    )
+    return check_levels(pyramid, known).join(shuffled, "level").sort("level").fill_nan(None)
 
 
 def _against_function(name: str, title: str, network: Network, known: Matched) -> None:
@@ -41,11 +47,11 @@ def _against_function(name: str, title: str, network: Network, known: Matched) -
         left.plot(levels, -table["mean_log10_p"], "o-", label="true annotations")
         left.plot(levels, -table["shuffled_log10_p"], "o-", label="shuffled")
         left.set(title=title, xlabel="level (modules)", ylabel="mean of −log₁₀ best p")
-        trials, wins = table["trials"], table["closer_gains_more"]
-        shares = right.bar(levels, (wins / trials).fill_nan(0))
-        right.bar_label(shares, [f"{a} of {b}" for a, b in zip(wins, trials, strict=True)])
-        right.axhline(0.5, color="0.4", linestyle=":")
-        right.set(title="Sign test", xlabel="level (modules)", ylim=(0, 1.1))
+        tested = table.filter(pl.col("trials") >= FEWEST_TRIALS)
+        counts = [f"{level}\n({trials})" for level, trials in tested["level", "trials"].rows()]
+        wins = tested["closer_gains_more"] / tested["trials"]
+        grouped_bars(right, counts, {"true": wins, "shuffled": tested["shuffled_wins"]})
+        right.set(title="Sign test", xlabel="level (trials)", ylim=(0, 1))
         right.set_ylabel("share won by the closer pair")
 
 
