@@ -6,6 +6,8 @@ Public names load on first use, so importing the package is instant.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from netpyramid._lazy import from_its_home
+
 if TYPE_CHECKING:
     from netpyramid import dynamics as dynamics
     from netpyramid import enrichment as enrichment
@@ -52,13 +54,11 @@ __all__ = sorted([*_HOMES, *_SUBPACKAGES])
 
 
 def __getattr__(name: str) -> object:
-    if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
     if name in _SUBPACKAGES:
         return import_module(f"{__name__}.{name}")
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return from_its_home(__name__, _HOMES, name)
 
 
 def __dir__() -> list[str]:

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -47,6 +47,12 @@ def staged_file(path: PathLike) -> Iterator[Path]:
         raise InputError(f"{target} is a folder. Give the name of a file to write.")
     with staged_folder(target.parent) as scratch:
         yield scratch / target.name
+
+
+def require_spared(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    """Refuse to write over a file that the same command reads, under whatever name."""
+    if output and output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
+        raise InputError(f"The result would replace {output}. Choose another name with -o.")
 
 
 def abandon_unfinished() -> None:

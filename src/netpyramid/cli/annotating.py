@@ -10,6 +10,7 @@ from typer.core import TyperCommand
 
 import netpyramid
 from netpyramid.cli.console import say
+from netpyramid.cli.reading import is_result
 from netpyramid.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class TakingAnnotationFiles(TyperCommand):
             if word.startswith("-"):
                 listing = word.partition("=")[0] == "--annotations"
             elif listing and spread[-1] != "--annotations":
-                listing = not (Path(word).is_dir() or Path(word).name == "pyramid.zip")
+                listing = not is_result(Path(word))
                 spread += ["--annotations"] if listing else []
             spread.append(word)
         try:

@@ -1,13 +1,12 @@
 """`enrich`, `check` and `compare`."""
 
-import zipfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import netpyramid
-from netpyramid._files import staged_file
+from netpyramid._files import require_spared, staged_file
 from netpyramid.cli.annotating import (
     Aliases,
     Annotating,
@@ -17,8 +16,8 @@ from netpyramid.cli.annotating import (
 )
 from netpyramid.cli.console import say
 from netpyramid.cli.options import ResultFolder, with_option_groups
+from netpyramid.cli.reading import is_result
 from netpyramid.cli.results import ARCHIVE, rewritable_folder, rewrite_result
-from netpyramid.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -48,7 +47,7 @@ def check(
     output: Annotated[Path | None, _table_option("Write each link's p-DecreaseRatio here.")] = None,
 ) -> None:
     """Test whether levels and horizontal links follow function, as Cheng & Hu (2010) did."""
-    _require_new(output, [result, result / ARCHIVE, *annotating.files])
+    require_spared(output, [result, result / ARCHIVE, *annotating.files])
     pyramid = netpyramid.load(result)
     matched, background = annotating.read(pyramid.network), annotating.background
     say(f"Background: {background} ({matched.background(background).sum():,} nodes).")
@@ -72,12 +71,10 @@ def compare(
     output: Annotated[Path | None, _table_option("Write each module's best match here.")] = None,
 ) -> None:
     """Score a result against another, or against known complexes."""
-    _require_new(output, [result, result / ARCHIVE, other, other / ARCHIVE, aliases])
+    require_spared(output, [result, result / ARCHIVE, other, other / ARCHIVE, aliases])
     pyramid = netpyramid.load(result)
     groups: Any
-    if other.is_dir() or (
-        zipfile.is_zipfile(other) and zipfile.Path(other, "format.json").exists()
-    ):
+    if is_result(other):
         groups = netpyramid.load(other)
         shared = (pyramid.network.positions(groups.network.names) >= 0).sum()
         say(f"{shared:,} of {pyramid.network.n_nodes:,} nodes are in {other} too.")
@@ -87,11 +84,6 @@ def compare(
     _print(netpyramid.metrics.compare(pyramid, groups))
     if output:
         _write(netpyramid.metrics.best_matches(pyramid, groups), output)
-
-
-def _require_new(output: Path | None, inputs: list[Path | None]) -> None:
-    if output and output.resolve() in {path.resolve() for path in inputs if path}:
-        raise InputError(f"The table would replace {output}. Choose another file with -o.")
 
 
 def _print(table: "pl.DataFrame") -> None:

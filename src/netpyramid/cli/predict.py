@@ -1,15 +1,14 @@
 """`predict` and `evaluate`."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import netpyramid
-from netpyramid._files import staged_file, staged_folder
+from netpyramid._files import require_spared, staged_file, staged_folder
 from netpyramid.cli.console import say, show_table
-from netpyramid.cli.options import Seed, Threads, with_option_groups
+from netpyramid.cli.options import Scheduler, Seed, Threads, connected, with_option_groups
 from netpyramid.cli.reading import NetworkFiles, Reading
 from netpyramid.errors import InputError
 
@@ -56,7 +55,7 @@ def predict(
     require_method(method)
     if pairs and top:
         raise InputError("Give --top or --pairs, not both: --pairs scores every pair in its file.")
-    _require_spared([output], [*networks, pairs, reading.names])
+    require_spared(output, [*networks, pairs, reading.names])
     asked = _read_pairs(pairs) if pairs else None
     with staged_file(output) as scratch:
         network = reading.read(networks)
@@ -92,6 +91,7 @@ def evaluate(
     splits: Annotated[int, typer.Option(min=1, help="How many times to hide links.")] = 5,
     seed: Seed = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Test link prediction on your network: hide some links and see how they rank."""
     from netpyramid.evaluation.links import DEFAULT_METHODS, held_out_links
@@ -100,11 +100,21 @@ def evaluate(
     from netpyramid.plot.curves import link_curves
 
     if output:
-        _require_spared([output / name for name in _EVALUATION_FILES], [*networks, reading.names])
+        for name in _EVALUATION_FILES:
+            require_spared(output / name, [*networks, reading.names])
         with staged_folder(output):
             pass
     network, methods = reading.read(networks), method or DEFAULT_METHODS
-    result = held_out_links(network, methods, hide=hide, splits=splits, seed=seed, threads=threads)
+    with connected(scheduler) as executor:
+        result = held_out_links(
+            network,
+            methods,
+            hide=hide,
+            splits=splits,
+            seed=seed,
+            threads=threads,
+            executor=executor,
+        )
     rows = [
         [name, *("" if figure is None else f"{figure:.3f}" for figure in figures)]
         for name, *figures in result.summary.select("method", *_HEADINGS).rows()
@@ -117,12 +127,6 @@ def evaluate(
                 write_table(table, path)
             save(link_curves(result.curves), figure)
         say(f"Tables and curves are in {output}.")
-
-
-def _require_spared(outputs: Iterable[Path], inputs: list[Path | None]) -> None:
-    for output in outputs:
-        if output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
-            raise InputError(f"The result would replace {output}. Choose another name with -o.")
 
 
 def _read_pairs(path: Path) -> tuple["pl.Series", "pl.Series"]:

@@ -1,12 +1,15 @@
 """The options with which every command reads networks."""
 
+import zipfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from netpyramid._wording import counted
 from netpyramid.cli.console import say
+from netpyramid.cli.results import ARCHIVE
 
 if TYPE_CHECKING:
     from netpyramid.network import Network
@@ -93,10 +96,20 @@ class Reading:
         return network
 
 
+def is_result(path: Path) -> bool:
+    """Networks are downloaded as zip files too, so the name does not tell."""
+    # A pipe can be read only once, so it is not looked into.
+    if not path.is_file():
+        return path.is_dir() or path.name == ARCHIVE
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "pyramid.json" in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return path.name == ARCHIVE
+
+
 def summary(network: "Network") -> list[str]:
     """The counts, the account of the rows, and the notes."""
-    from netpyramid.io.networks.listing import counted
-
     record = network.provenance
     rows = record["rows"]
     links = counted(network.n_links, "directed link" if network.directed else "link")

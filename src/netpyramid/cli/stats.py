@@ -1,7 +1,6 @@
 """`stats`."""
 
 import json
-import zipfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,8 +9,7 @@ import typer
 import netpyramid
 from netpyramid.cli.console import console, show_table
 from netpyramid.cli.options import Seed, Threads, with_option_groups
-from netpyramid.cli.reading import Reading
-from netpyramid.cli.results import ARCHIVE
+from netpyramid.cli.reading import Reading, is_result
 
 if TYPE_CHECKING:
     from netpyramid.network import Network
@@ -45,7 +43,9 @@ def stats(
     threads: Threads = None,
 ) -> None:
     """Print a network's size, path lengths and clustering beside a random network's."""
-    pyramid = netpyramid.load(networks[0]) if _is_result(networks) else None
+    pyramid = (
+        netpyramid.load(networks[0]) if len(networks) == 1 and is_result(networks[0]) else None
+    )
     network = pyramid.network if pyramid else reading.read(networks)
     measured = {"Network": _measure(network, seed, threads)}
     if pyramid:
@@ -59,18 +59,6 @@ def stats(
         print(json.dumps(result | ({"levels": levels} if pyramid else {}), indent=2))
     else:
         print("\n\n".join(_table(title, figures) for title, figures in measured.items()))
-
-
-def _is_result(paths: list[Path]) -> bool:
-    """Networks are downloaded as zip files too, so the name does not tell."""
-    # A pipe can be read only once, so it is not looked into.
-    if len(paths) > 1 or not paths[0].is_file():
-        return len(paths) == 1 and paths[0].is_dir()
-    try:
-        with zipfile.ZipFile(paths[0]) as archive:
-            return "pyramid.json" in archive.namelist()
-    except (OSError, zipfile.BadZipFile):
-        return paths[0].name == ARCHIVE
 
 
 def _measure(network: "Network", seed: int, threads: int | None) -> dict[str, Any]:

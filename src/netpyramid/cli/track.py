@@ -69,8 +69,8 @@ def track(
 
 
 def _summarise(history: "History") -> None:
+    from netpyramid._wording import counted
     from netpyramid.dynamics.events import KINDS
-    from netpyramid.io.networks.listing import counted
 
     for note in history.provenance["notes"]:
         say(note)

@@ -97,8 +97,8 @@ class Timing:
     def _given_times(self) -> list[Any]:
         import polars as pl
 
-        from netpyramid.io.delimited import frame_table
         from netpyramid.io.series.times import read_times, window_starts
+        from netpyramid.io.tabular import frame_table
 
         if self.times is None:
             return []

@@ -1,8 +1,8 @@
 """A paragraph on a history for a paper's methods section."""
 
+from netpyramid._wording import counted, joined
 from netpyramid.dynamics.history import History
-from netpyramid.io.methods_paragraph import _MARKUP, _file, _listed, _settings
-from netpyramid.io.networks.listing import counted
+from netpyramid.io.methods_paragraph import cited, paragraph, settings
 
 _METHODS = {
     "strata": "the Strata method",
@@ -17,8 +17,8 @@ def methods_text(history: History, *, markdown: bool = False) -> str:
     sentences = [
         f"The series had {counted(len(history.times), 'snapshot')} of "
         f"{counted(len(history.nodes), 'node')}.",
-        history.inputs and f"It came from {_listed(map(_file, history.inputs))}.",
-        reading and f"It was read with the settings {_listed(_settings(reading))}.",
+        history.inputs and f"It came from {joined(map(cited, history.inputs))}.",
+        reading and f"It was read with the settings {joined(settings(reading))}.",
         "active_z" in reading
         and "A link was present while both its genes were at or above their own mean expression "
         "plus active_z standard deviations.",
@@ -33,9 +33,8 @@ def methods_text(history: History, *, markdown: bool = False) -> str:
         f"{counted(history.n_tracks, 'track')}.",
         naming
         and "Each track's usual members were tested for over-represented terms from "
-        f"{_listed(map(_file, naming['inputs'])) or 'the annotations given'} (one-sided "
+        f"{joined(map(cited, naming['inputs'])) or 'the annotations given'} (one-sided "
         f"hypergeometric tests, {naming['background']} background, Benjamini–Hochberg "
         f"q ≤ {naming['fdr']:g} within sets of disjoint tracks).",
     ]
-    text = " ".join(" ".join(str(sentence) for sentence in sentences if sentence).split())
-    return _MARKUP.sub(r"\\\g<0>", text) if markdown else text
+    return paragraph(map(str, filter(None, sentences)), markdown=markdown)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from netpyramid import adjacency
 from netpyramid._arrays import Bools, Ints
-from netpyramid.io.exports.columns import with_attached
+from netpyramid._lookups import with_attached
 from netpyramid.io.methods_paragraph import methods_text
 from netpyramid.plot.order import TreeOrder, tree_order
 from netpyramid.pyramid import Links, Pyramid

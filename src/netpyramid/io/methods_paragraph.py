@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from netpyramid.io.networks.listing import counted
+from netpyramid._wording import counted, joined
 from netpyramid.pyramid import Pyramid
 
 # What Markdown would act on in a file name or a filter. An underscore inside a word is safe.
@@ -35,6 +35,11 @@ def methods_text(pyramid: Pyramid, *, markdown: bool = False) -> str:
     """
     sentences = [*_network(pyramid), _method(pyramid), _result(pyramid)]
     sentences += [*_stability(pyramid), *_enrichment(pyramid)]
+    return paragraph(sentences, markdown=markdown)
+
+
+def paragraph(sentences: Iterable[str], *, markdown: bool) -> str:
+    """The sentences on one line, escaped for Markdown if asked."""
     text = " ".join(" ".join(sentences).split())
     return _MARKUP.sub(r"\\\g<0>", text) if markdown else text
 
@@ -43,15 +48,15 @@ def _network(pyramid: Pyramid) -> Iterable[str]:
     network = pyramid.network
     record = network.provenance
     if inputs := record.get("inputs"):
-        yield f"The network came from {_listed(map(_file, inputs))}."
+        yield f"The network came from {joined(map(cited, inputs))}."
     if filters := record.get("filters"):
-        yield f"It was read with the settings {_listed(_settings(filters))}."
+        yield f"It was read with the settings {joined(settings(filters))}."
     if rows := record.get("rows"):
         fates = [f"{rows['kept']:,} gave links"]
         if rows["merged"]:
             fates.append(f"{rows['merged']:,} repeated a pair and were merged")
         fates += [f"{count:,} were dropped ({why})" for why, count in rows["dropped"].items()]
-        yield f"Of {counted(rows['read'], 'row')}, {_listed(fates)}."
+        yield f"Of {counted(rows['read'], 'row')}, {joined(fates)}."
     direction = "directed" if network.directed else "undirected"
     kind = f"{direction}, {'weighted' if network.weighted else 'unweighted'} link"
     layers = f" in {len(network.layers)} layers" if len(network.layers) > 1 else ""
@@ -68,7 +73,7 @@ def _method(pyramid: Pyramid) -> str:
     return (
         f"Modules were found with netpyramid {record['version']}, using "
         f"{_METHODS.get(method, f'the {method} method')} with "
-        + _listed([*_settings(record["parameters"]), f"random seed {record['seed']}"])
+        + joined([*settings(record["parameters"]), f"random seed {record['seed']}"])
         + "."
     )
 
@@ -95,7 +100,7 @@ def _stability(pyramid: Pyramid) -> Iterable[str]:
 def _enrichment(pyramid: Pyramid) -> Iterable[str]:
     if not (record := pyramid.provenance.get("enrichment")):
         return
-    sources = _listed(map(_file, record["inputs"])) or "the annotations given"
+    sources = joined(map(cited, record["inputs"])) or "the annotations given"
     yield (
         f"Modules were tested for over-represented terms from {sources}, which matched "
         f"{counted(record['matched'], 'node')}. Evidence used: {record['evidence']}."
@@ -107,7 +112,8 @@ def _enrichment(pyramid: Pyramid) -> Iterable[str]:
     )
 
 
-def _settings(values: Mapping[str, Any]) -> list[str]:
+def settings(values: Mapping[str, Any]) -> list[str]:
+    """`name = value` for each value that is set."""
     return [
         f"{name} = {', '.join(map(str, value)) if isinstance(value, list) else value}"
         for name, value in values.items()
@@ -115,12 +121,8 @@ def _settings(values: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def _file(source: Mapping[str, Any]) -> str:
+def cited(source: Mapping[str, Any]) -> str:
+    """An input's name, with its format and checksum where known."""
     facts = [source.get("format"), source.get("sha256") and f"SHA-256 {source['sha256']}"]
     known = "; ".join(filter(None, facts))
     return f"{source['name']} ({known})" if known else str(source["name"])
-
-
-def _listed(parts: Iterable[str]) -> str:
-    *most, last = list(parts) or [""]
-    return f"{', '.join(most)} and {last}" if most else last

@@ -12,10 +12,11 @@ import numpy as np
 import polars as pl
 
 from netpyramid import _run, adjacency
+from netpyramid._wording import counted
 from netpyramid.errors import InputError
 from netpyramid.io.networks.assemble import Part, assemble
 from netpyramid.io.networks.files import file_listing
-from netpyramid.io.networks.listing import Listing, counted
+from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.names import read_names
 from netpyramid.io.networks.objects import is_directed, object_listing
 from netpyramid.io.networks.options import Options

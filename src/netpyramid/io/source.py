@@ -16,7 +16,8 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 from netpyramid._files import PathLike
-from netpyramid.errors import InputError
+from netpyramid._wording import listed
+from netpyramid.errors import InputError, error_in
 
 MAX_LINE = 2**24
 MAX_DOCUMENT = 2**30
@@ -174,21 +175,6 @@ class Source:
             if reason := getattr(error, "strerror", None):
                 raise InputError(f"Cannot read {self._path}: {reason}. Check the path.") from error
             raise self.error(f"It cannot be unpacked ({error}). Download it again.") from error
-
-
-def error_in(name: str, problem: str, line: int | None = None, unit: str = "line") -> InputError:
-    """An error that starts with where it is."""
-    return InputError(f"{name}{'' if line is None else f', {unit} {line}'}: {problem}")
-
-
-def listed(items: list[Any], limit: int = 12) -> str:
-    """The first few items, for a message.
-
-    >>> listed(["a", "b", "c"], 2)
-    'a, b and 1 more'
-    """
-    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
-    return ", ".join(map(str, items[:limit])) + more
 
 
 def _locate(path: Path) -> tuple[Path, str | None]:

@@ -6,7 +6,8 @@ import zipfile
 
 import polars as pl
 
-from netpyramid.io.source import Source, listed
+from netpyramid._wording import listed
+from netpyramid.io.source import Source
 
 MAX_CELLS = 100_000_000
 

@@ -6,14 +6,8 @@ import numpy as np
 import polars as pl
 
 from netpyramid.errors import InputError
-from netpyramid.metrics.agreement import (
-    Groups,
-    _Intersections,
-    _intersections,
-    _member_matrix,
-    complex_f,
-    tree_f,
-)
+from netpyramid.metrics.agreement import complex_f, tree_f
+from netpyramid.metrics.intersections import Groups, Intersections, intersections, member_matrix
 from netpyramid.pyramid import Pyramid, module_ids
 
 
@@ -32,11 +26,11 @@ def compare(pyramid: Pyramid, other: Groups) -> pl.DataFrame:
     """
     other = other if isinstance(other, Pyramid | Mapping) else list(other)
     _require_shared_nodes(pyramid, other)
-    shared = _intersections(pyramid, other, None)
+    shared = intersections(pyramid, other, None)
     found, gold, counts, found_sizes, gold_sizes = shared
     sides = {
         "recovery": shared.best_for_gold(),
-        "support": _Intersections(gold, found, counts, gold_sizes, found_sizes).best_for_gold(),
+        "support": Intersections(gold, found, counts, gold_sizes, found_sizes).best_for_gold(),
     }
     return pl.DataFrame(
         {
@@ -63,7 +57,7 @@ def best_matches(pyramid: Pyramid, other: Groups) -> pl.DataFrame:
     else:
         other = other if isinstance(other, Mapping) else dict(enumerate(other, 1))
         labels = pl.Series([str(label) for label in other], dtype=pl.String)
-    shared = _Intersections.of(pyramid.member_matrix(), _member_matrix(pyramid.network, other))
+    shared = Intersections.of(pyramid.member_matrix(), member_matrix(pyramid.network, other))
     pairs = pl.DataFrame(
         {
             "module": module_ids(shared.found),

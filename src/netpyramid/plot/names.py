@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from netpyramid._arrays import Floats, Ints
-from netpyramid.io.exports.columns import with_attached
+from netpyramid._lookups import with_attached
 from netpyramid.plot import canvas
 from netpyramid.pyramid import Pyramid
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netpyramid._arrays import Ints, groups, offsets
-from netpyramid.io.exports.columns import homes
+from netpyramid._lookups import homes
 from netpyramid.pyramid import Pyramid
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from netpyramid import adjacency
 from netpyramid._arrays import Floats
+from netpyramid._lookups import homes
 from netpyramid._run import checkpoint, random_stream
-from netpyramid.io.exports.columns import homes
-from netpyramid.io.networks.listing import counted
+from netpyramid._wording import counted
 from netpyramid.plot import canvas
 from netpyramid.plot.layout import nested_layout
 from netpyramid.plot.styling import NEUTRAL, PALETTE, chosen_levels, standing

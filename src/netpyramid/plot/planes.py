@@ -8,8 +8,8 @@ import polars as pl
 from scipy import sparse
 
 from netpyramid._arrays import Floats, Ints
-from netpyramid.io.exports.columns import homes
-from netpyramid.io.networks.listing import counted
+from netpyramid._lookups import homes
+from netpyramid._wording import counted
 from netpyramid.plot import canvas
 from netpyramid.plot.layout import nested_layout, push_apart
 from netpyramid.plot.names import Names

@@ -6,8 +6,8 @@ import polars as pl
 
 from netpyramid._run import log
 from netpyramid.annotations import loosely
-from netpyramid.io.delimited import LINE, Table
 from netpyramid.io.layout import MISSING, is_numeric
+from netpyramid.io.tabular import LINE, Table
 
 OPTION = "--annotation-columns"
 _REMEDY = f"Choose the columns of nodes and terms with {OPTION} NODE,TERM."

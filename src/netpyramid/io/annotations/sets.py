@@ -8,9 +8,10 @@ import polars as pl
 
 from netpyramid._run import log
 from netpyramid.annotations import loosely, without_isoform
-from netpyramid.io.delimited import Table, TextTable
+from netpyramid.io.delimited import TextTable
 from netpyramid.io.layout import PADDING
 from netpyramid.io.source import Source
+from netpyramid.io.tabular import Table
 
 _NO_DESCRIPTION = re.compile(r"|na|https?:.*", re.IGNORECASE)
 _PREDICTED = "ECO:0008004|ECO:0007653"

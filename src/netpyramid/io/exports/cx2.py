@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from netpyramid.io.exports.columns import member_numbers, with_attached
+from netpyramid._lookups import member_numbers, with_attached
 from netpyramid.io.exports.network_tables import link_table, node_table, write_lines
 from netpyramid.io.methods_paragraph import methods_text
 from netpyramid.pyramid import Pyramid

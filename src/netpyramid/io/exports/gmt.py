@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from netpyramid.io.exports.columns import homes, member_numbers, refuse_names
+from netpyramid._lookups import homes, member_numbers
+from netpyramid.io.exports.names import refuse_names
 from netpyramid.pyramid import Pyramid
 
 

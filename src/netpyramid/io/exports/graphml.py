@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from netpyramid.io.exports.columns import refuse_names
+from netpyramid.io.exports.names import refuse_names
 from netpyramid.io.exports.network_tables import link_table, node_table, write_lines
 from netpyramid.pyramid import Pyramid
 

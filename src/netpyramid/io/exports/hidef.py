@@ -3,7 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
-from netpyramid.io.exports.columns import member_numbers, refuse_names
+from netpyramid._lookups import member_numbers
+from netpyramid.io.exports.names import refuse_names
 from netpyramid.pyramid import Pyramid
 
 

@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from netpyramid.io.exports.columns import with_attached
+from netpyramid._lookups import with_attached
 from netpyramid.network import Network
 from netpyramid.pyramid import Pyramid
 

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from netpyramid.io.exports.columns import homes, refuse_names
+from netpyramid._lookups import homes
+from netpyramid.io.exports.names import refuse_names
 from netpyramid.pyramid import Pyramid
 
 _NEEDS_QUOTES = re.compile(r"[\s()\[\]':;,_]")

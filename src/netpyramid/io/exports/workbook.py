@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
+from netpyramid._lookups import with_attached
 from netpyramid._run import log, stage
 from netpyramid.errors import InputError
-from netpyramid.io.exports.columns import with_attached
 from netpyramid.io.methods_paragraph import methods_text
 from netpyramid.pyramid import Pyramid
 

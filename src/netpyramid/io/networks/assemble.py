@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from netpyramid.io.delimited import LINE
+from netpyramid._wording import counted, listed
 from netpyramid.io.networks import organisms
-from netpyramid.io.networks.listing import Listing, counted
+from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.names import Numbering, check_spelling, renamed
 from netpyramid.io.networks.options import Options
 from netpyramid.io.networks.weights import with_usable_weights
-from netpyramid.io.source import listed
+from netpyramid.io.tabular import LINE
 from netpyramid.network import Network
 
 MAX_LAYERS = 32
@@ -29,7 +29,7 @@ class Part(NamedTuple):
 
 
 def assemble(listing: Listing, options: Options, new_names: pl.DataFrame | None) -> Part:
-    rows, names, declared = _collect(listing)
+    rows, names, declared = collect(listing)
     check_spelling(rows, names, listing)
     applied = set()
 
@@ -77,7 +77,7 @@ def assemble(listing: Listing, options: Options, new_names: pl.DataFrame | None)
     return Part(Network(first.names, links, directed=first.directed), len(rows), applied)
 
 
-def _collect(listing: Listing) -> tuple[pl.DataFrame, pl.Series, pl.Series]:
+def collect(listing: Listing) -> tuple[pl.DataFrame, pl.Series, pl.Series]:
     """All rows with their ends as positions, the names, and the positions of declared nodes."""
     numbering = Numbering()
     empty = pl.Series(dtype=pl.UInt32)

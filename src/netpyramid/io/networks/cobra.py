@@ -6,8 +6,9 @@ from typing import Any
 
 import polars as pl
 
-from netpyramid.io.delimited import LINE
-from netpyramid.io.networks.listing import Listing, counted
+from netpyramid._wording import counted
+from netpyramid.io.networks.listing import Listing
+from netpyramid.io.tabular import LINE
 
 MAX_PARTICIPANTS = 30
 # BiGG identifiers, then the names that models with other identifiers use.

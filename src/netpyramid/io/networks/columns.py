@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import combinations, permutations
 
-from netpyramid.io.delimited import Table
 from netpyramid.io.layout import is_numeric, usual_width, words
 from netpyramid.io.networks.options import Options
+from netpyramid.io.tabular import Table
 
 _ROLES = (
     ("source", "target"),

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import polars as pl
 
-from netpyramid.io.delimited import Table
 from netpyramid.io.networks.edge_list import batches, table_listing, taxon_in
 from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.options import Options
+from netpyramid.io.tabular import Table
 
 _SIDES = {"source": "A", "target": "B"}
 # Terms under "genetic interaction" in the PSI-MI vocabulary, by name or by the ids BioGRID uses.

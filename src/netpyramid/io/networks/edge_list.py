@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
-from netpyramid.io.delimited import LINE, Table, TextTable
+from netpyramid._wording import listed
+from netpyramid.io.delimited import TextTable
 from netpyramid.io.networks import columns
 from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.options import Options
-from netpyramid.io.source import listed
+from netpyramid.io.tabular import LINE, Table
 
 _CYTOSCAPE_NAME = r"^(.+?) \([^()]*\) (.+)$"
 _TAXA = ("Organism ID Interactor", "Organism Interactor", "Taxid Interactor", "taxid", "taxon")

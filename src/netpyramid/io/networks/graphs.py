@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from netpyramid._wording import counted
 from netpyramid.errors import InputError
-from netpyramid.io.delimited import frame_table
 from netpyramid.io.networks.edge_list import edge_list
-from netpyramid.io.networks.listing import Listing, counted
+from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.options import Options
+from netpyramid.io.tabular import frame_table
 
 MAX_DEPTH = 100
 MAX_DECLARED_NODES = 20_000_000

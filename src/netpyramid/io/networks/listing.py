@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from netpyramid.errors import InputError
-from netpyramid.io.source import error_in
+from netpyramid.errors import InputError, error_in
 
 
 @dataclass(kw_only=True)
@@ -55,12 +54,3 @@ class Listing:
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         return error_in(self.name, problem, line, self.unit)
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun.
-
-    >>> counted(1, "row"), counted(2000, "row")
-    ('1 row', '2,000 rows')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

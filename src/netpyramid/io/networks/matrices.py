@@ -10,7 +10,7 @@ import polars as pl
 
 from netpyramid._arrays import Floats, Ints
 from netpyramid.errors import InputError
-from netpyramid.io.delimited import LINE, Table, TextTable
+from netpyramid.io.delimited import TextTable
 from netpyramid.io.layout import is_numeric
 from netpyramid.io.networks.columns import has_link_headings
 from netpyramid.io.networks.edge_list import table_listing
@@ -19,6 +19,7 @@ from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.options import Options
 from netpyramid.io.networks.weights import cutoff_error
 from netpyramid.io.source import Source
+from netpyramid.io.tabular import LINE, Table
 from netpyramid.network import as_names
 
 MAX_DENSE_NODES = 2_000

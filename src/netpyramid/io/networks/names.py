@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from netpyramid._files import PathLike
+from netpyramid._wording import counted, listed
 from netpyramid.io.delimited import read_table
 from netpyramid.io.layout import SPREADSHEET_ERROR
-from netpyramid.io.networks.listing import Listing, counted
-from netpyramid.io.source import listed
+from netpyramid.io.networks.listing import Listing
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec)"
 _SPREADSHEET_DAMAGE = (

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from netpyramid.errors import InputError
-from netpyramid.io.delimited import frame_table
 from netpyramid.io.networks.columns import has_link_headings
 from netpyramid.io.networks.databases import database
 from netpyramid.io.networks.edge_list import edge_list
@@ -15,6 +14,7 @@ from netpyramid.io.networks.graphs import Edge, graph, label
 from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.matrices import dense_matrix, sparse_matrix
 from netpyramid.io.networks.options import Options
+from netpyramid.io.tabular import frame_table
 from netpyramid.network import Network
 
 

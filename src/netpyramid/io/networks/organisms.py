@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from netpyramid._wording import counted, listed
 from netpyramid.errors import InputError
-from netpyramid.io.networks.listing import Listing, counted
-from netpyramid.io.source import listed
+from netpyramid.io.networks.listing import Listing
 
 # NCBI taxa. Databases file the same organism under its species or under a reference strain.
 ORGANISMS = {

@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from netpyramid.io.delimited import LINE
 from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.options import Options
 from netpyramid.io.source import Source
+from netpyramid.io.tabular import LINE
 
 
 def sif(source: Source, options: Options) -> Listing:

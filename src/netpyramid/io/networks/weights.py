@@ -4,10 +4,11 @@ import numpy as np
 import polars as pl
 
 from netpyramid._arrays import Floats
+from netpyramid._wording import counted
 from netpyramid.errors import InputError
-from netpyramid.io.delimited import LINE
-from netpyramid.io.networks.listing import Listing, counted
+from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.options import Options
+from netpyramid.io.tabular import LINE
 
 _CONTACT = ("source", "target", "weight")
 

@@ -8,10 +8,12 @@ import polars as pl
 
 from netpyramid import _run
 from netpyramid._files import PathLike
+from netpyramid._wording import listed
 from netpyramid.errors import InputError
-from netpyramid.io.delimited import LINE, Table, read_table
+from netpyramid.io.delimited import read_table
 from netpyramid.io.layout import is_number, is_numeric
-from netpyramid.io.source import Source, listed
+from netpyramid.io.source import Source
+from netpyramid.io.tabular import LINE, Table
 from netpyramid.network import Network
 
 # The rows and columns of PCL and CDT files that hold no measurements.

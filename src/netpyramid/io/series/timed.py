@@ -7,17 +7,19 @@ import polars as pl
 
 from netpyramid import _run
 from netpyramid._files import PathLike
+from netpyramid._wording import counted
 from netpyramid.errors import InputError
-from netpyramid.io.delimited import LINE, Table, read_table
+from netpyramid.io.delimited import read_table
 from netpyramid.io.networks import columns
-from netpyramid.io.networks.assemble import _collect
+from netpyramid.io.networks.assemble import collect
 from netpyramid.io.networks.edge_list import batches, table_listing
-from netpyramid.io.networks.listing import Listing, counted
+from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.names import check_spelling, read_names, renamed
 from netpyramid.io.networks.options import Options
 from netpyramid.io.networks.weights import with_usable_weights
 from netpyramid.io.series.times import read_times, window_starts
 from netpyramid.io.source import Source
+from netpyramid.io.tabular import LINE, Table
 from netpyramid.network import Network
 
 MAX_WINDOWS = 2000
@@ -46,7 +48,7 @@ def read_timed(
         raise source.error("It has no rows. Check that it was saved or downloaded whole.")
     when = table.column(time_column, "--time-column")
     listing = _listing(table, when, asked)
-    rows, names, _ = _collect(listing)
+    rows, names, _ = collect(listing)
     check_spelling(rows, names, listing)
     if asked.names is not None:
         names, _ = renamed(names, read_names(asked.names), listing)

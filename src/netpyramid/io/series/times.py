@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from netpyramid.errors import InputError
-from netpyramid.io.delimited import LINE, Table
 from netpyramid.io.layout import is_numeric
+from netpyramid.io.tabular import LINE, Table
 
 # Dates are tried in these orders, once any separator is a hyphen.
 _DAYS = ("%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y", "%d-%B-%Y", "%B-%d-%Y")

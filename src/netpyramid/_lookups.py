@@ -1,10 +1,9 @@
-"""What exports and drawings need of a pyramid, and a check for names that a format cannot hold."""
+"""What exports, figures and the explorer look up in a pyramid."""
 
 import numpy as np
 import polars as pl
 
 from netpyramid._arrays import Ints
-from netpyramid.errors import InputError
 from netpyramid.pyramid import Pyramid
 
 
@@ -27,13 +26,3 @@ def member_numbers(pyramid: Pyramid) -> list[list[int]]:
     """Per module, the positions of its nodes."""
     matrix = pyramid.member_matrix()
     return [nodes.tolist() for nodes in np.split(matrix.indices, matrix.indptr[1:])[:-1]]
-
-
-def refuse_names(names: pl.Series, pattern: str, reason: str) -> None:
-    """Stop before writing a name that would come back changed."""
-    unfit = names.filter(names.str.contains(pattern))
-    if len(unfit):
-        raise InputError(
-            f"{reason}, as in {unfit[0]!r} ({len(unfit):,} in all). "
-            "Change such names in the input, or export as cx2, which holds any name."
-        )
