@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import polars as pl
 import pytest
 
@@ -65,3 +67,21 @@ def test_evaluate_writes_tables_and_curves(cli, network, tmp_path):
     assert len(read(tmp_path / "out" / "splits.tsv")) == 4
     assert len(read(tmp_path / "out" / "curves.tsv")) == 400
     assert "hac-q" in (tmp_path / "out" / "curves.svg").read_text()
+
+
+def test_evaluate_gives_the_local_result_on_a_scheduler(cli, network, tmp_path, monkeypatch):
+    sent = []
+
+    class Workers(ThreadPoolExecutor):
+        def submit(self, work, split):
+            sent.append(split)
+            return super().submit(work, split)
+
+    monkeypatch.setattr("netpyramid.cli.options.Cluster", lambda address: Workers(2))
+    for name, extra in {"local": [], "spread": ["--scheduler", "somewhere"]}.items():
+        options = "--method", "l3", "--splits", 3, "-o", tmp_path / name, *extra
+        assert cli("evaluate", network, *options)[0] == 0
+    assert sent == [0, 1, 2]
+    assert (tmp_path / "spread/splits.tsv").read_text() == (
+        tmp_path / "local/splits.tsv"
+    ).read_text()

@@ -99,3 +99,56 @@ def test_mitab_score_is_a_weight_only_if_every_row_has_one(read):
     assert read(partial, weight="lpr", missing="drop").links().rows() == [("x:2", "x:3", 7)]
     with pytest.raises(InputError, match=r"line 3: .*--missing drop"):
         read(partial, min_weight=0.5)
+
+
+def test_a_row_of_totals_under_biogrid_is_refused(read):
+    totals = "\t".join(["Total", "6", "10", "", "", "", "", "38424", "38731", "", "0.2"])
+    with pytest.raises(InputError, match=r"line 6: .*totals"):
+        read(f"{BIOGRID}; {totals}")
+    nameless = "5 1 77 - - TP53 - 9606 9606 physical -".replace(" ", "\t")
+    assert "77" in read(f"{BIOGRID}; {nameless}").nodes
+
+
+MITAB_HEADER = [
+    "ID(s) interactor A",
+    "ID(s) interactor B",
+    "Alt. ID(s) interactor A",
+    "Alt. ID(s) interactor B",
+    "Alias(es) interactor A",
+    "Alias(es) interactor B",
+    "Interaction detection method(s)",
+    "Publication 1st author(s)",
+    "Publication Identifier(s)",
+    "Taxid interactor A",
+    "Taxid interactor B",
+    "Interaction type(s)",
+    "Source database(s)",
+    "Interaction identifier(s)",
+    "Confidence value(s)",
+]
+
+
+def mitab_columns(order):
+    rows = [
+        mitab("uniprotkb:P1", "uniprotkb:P2", score="intact-miscore:0.4"),
+        mitab("uniprotkb:P2", "uniprotkb:P3", "MI:0208(genetic interaction)", "intact-miscore:0.9"),
+        mitab("uniprotkb:P3", "uniprotkb:P4", score="intact-miscore:0.5", taxon=9913),
+    ]
+    table = [MITAB_HEADER, *(row.split("\t") for row in rows)]
+    return "; ".join("\t".join(row[i] for i in order) for row in table)
+
+
+@pytest.mark.parametrize(
+    "order",
+    [range(15), range(14, -1, -1), [*range(1, 15), 0], [2, 1, 0, *range(3, 15)], [7, *range(15)]],
+)
+def test_mitab_columns_are_found_wherever_they_were_moved(read, order):
+    assert read(mitab_columns(order), organism="human").links().rows() == [
+        ("P2", "P3", 0.9, "genetic"),
+        ("P1", "P2", 0.4, "physical"),
+    ]
+
+
+def test_mitab_without_a_needed_column_names_it(read):
+    with pytest.raises(InputError, match=r"none is headed 'Interaction type\(s\)'"):
+        read(mitab_columns([*range(11), 12, 13, 14]))

@@ -88,8 +88,8 @@ def collect(listing: Listing) -> tuple[pl.DataFrame, pl.Series, pl.Series]:
         for side in _ENDS:
             if rows[side].has_nulls():
                 raise listing.error(
-                    "A link needs two names, and this row lacks one. Complete or remove it, and "
-                    "use the same separator on every row.",
+                    "A link needs two names, and this row lacks one. Complete it, or remove it if "
+                    "it holds totals or a note. Use the same separator on every row.",
                     rows.filter(rows[side].is_null())[LINE][0],
                 )
             ends[side].append(numbering.compact(rows[side]))

@@ -12,6 +12,7 @@ from netpyramid.io.networks.listing import Listing
 from netpyramid.io.networks.options import Options
 from netpyramid.io.tabular import LINE, Table
 
+SIDES = {"source": "A", "target": "B"}
 _CYTOSCAPE_NAME = r"^(.+?) \([^()]*\) (.+)$"
 _TAXA = ("Organism ID Interactor", "Organism Interactor", "Taxid Interactor", "taxid", "taxon")
 _TRUE, _FALSE = ("true", "yes", "1"), ("false", "no", "0", "-")
@@ -88,6 +89,20 @@ def batches(
         if derived:
             rows = rows.with_columns(**derived)
         yield rows.with_columns(table.numbers(rows, "weight")) if "weight" in rows else rows
+
+
+def overrule(table: Table, listing: Listing, found: dict[str, int], options: Options) -> None:
+    """Let the user's choice of columns overrule a database's convention."""
+    for name, option, choice in (
+        ("source", "--source", options.source),
+        ("target", "--target", options.target),
+        ("weight", "--weight", options.weight),
+        ("type", "--interaction-column", options.interaction_column),
+    ):
+        if choice is not None:
+            found[name] = table.column(choice, option)
+    if "weight" in found:
+        listing.weight_origin = table.title(found["weight"])
 
 
 def taxon_in(column: str, pattern: str) -> pl.Expr:
