@@ -152,3 +152,9 @@ def test_mitab_columns_are_found_wherever_they_were_moved(read, order):
 def test_mitab_without_a_needed_column_names_it(read):
     with pytest.raises(InputError, match=r"none is headed 'Interaction type\(s\)'"):
         read(mitab_columns([*range(11), 12, 13, 14]))
+
+
+def test_a_mitab_row_broken_over_two_lines_is_refused(read):
+    broken = mitab("x:2", "x:3").replace("open quote", "open\nquote")
+    with pytest.raises(InputError, match=r"line 2: .*two lines"):
+        read(f"{mitab('x:1', 'x:2')}; {broken}")

@@ -56,11 +56,9 @@ def _biogrid(table: Table, options: Options) -> Listing | None:
             f"{side}_id": f"BioGRID ID Interactor {letter}",
             f"{side}_taxon": (f"Organism ID Interactor {letter}", f"Organism Interactor {letter}"),
         }
-        names = pl.col(side, f"{side}_orf").cast(pl.String).replace("-", None)
-        # A row of totals has sums where the ids are, but no type. It is refused as nameless.
-        number = pl.when(pl.col("type").is_not_null()).then(pl.col(f"{side}_id").cast(pl.String))
+        names = pl.col(side, f"{side}_orf", f"{side}_id").cast(pl.String).replace("-", None)
         derived |= {
-            side: pl.coalesce(names, number.replace("-", None)),
+            side: pl.coalesce(names),
             f"{side}_taxon": taxon_in(f"{side}_taxon", r"^(\d+)$"),
         }
     if not (found := _find(table, **headings)):
@@ -68,7 +66,9 @@ def _biogrid(table: Table, options: Options) -> Listing | None:
     listing = table_listing(table, "BioGRID")
     listing.typed_layers = listing.symbols = True
     overrule(table, listing, found, options)
-    listing.batches = batches(table, listing, found, derived)
+    listing.batches = batches(
+        table, listing, found, derived, typed=options.interaction_column is None
+    )
     return listing
 
 

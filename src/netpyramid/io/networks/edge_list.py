@@ -83,9 +83,20 @@ def batches(
     chosen: Mapping[str, int],
     derived: Mapping[str, pl.Expr],
     width: int | None = None,
+    *,
+    typed: bool = False,
 ) -> Iterator[pl.DataFrame]:
-    """The `chosen` columns, changed by the expressions in `derived`, with numeric weights."""
+    """The `chosen` columns, changed by the expressions in `derived`, with numeric weights.
+
+    A `typed` format fills the column `type` on every row, so a row without it is no interaction.
+    """
     for rows in table.batches(chosen, width=width, skipped=listing.dropped):
+        if typed and rows["type"].has_nulls():
+            raise table.error(
+                f"This row has nothing in {table.title(chosen['type'])}. Remove it if it holds "
+                "totals or a note; if a cell runs over two lines, join them.",
+                rows.filter(rows["type"].is_null())[LINE][0],
+            )
         if derived:
             rows = rows.with_columns(**derived)
         yield rows.with_columns(table.numbers(rows, "weight")) if "weight" in rows else rows
