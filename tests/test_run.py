@@ -1,9 +1,10 @@
 import threading
+import time
 
 import pytest
 
 from netpyramid._files import staged_file, staged_folder
-from netpyramid._run import checkpoint, in_parallel, random_stream
+from netpyramid._run import checkpoint, in_parallel, random_stream, sharing, spare_threads
 
 
 def test_nested_work_keeps_its_order():
@@ -26,6 +27,22 @@ def test_an_error_stops_the_other_threads_and_is_raised():
 
     with pytest.raises(KeyboardInterrupt):
         in_parallel(work, range(2), 2)
+
+
+def test_a_task_that_ends_leaves_its_thread_to_the_other():
+    both = threading.Barrier(2)
+
+    def work(item):
+        both.wait()
+        at_first = spare_threads()
+        both.wait()
+        while item and spare_threads() == at_first:
+            time.sleep(0.001)
+        return at_first, item and spare_threads()
+
+    with sharing(4):
+        assert in_parallel(work, range(2), 4) == [(2, 0), (2, 4)]
+    assert spare_threads() == 1
 
 
 def test_neighbouring_seeds_share_no_stream():

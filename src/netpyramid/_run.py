@@ -30,8 +30,7 @@ class Watcher(Protocol):
 
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 _cancellations: ContextVar[tuple[threading.Event, ...]] = ContextVar("cancellations", default=())
-spare_threads: ContextVar[int] = ContextVar("spare_threads", default=1)
-"""How many threads one pass over a graph may use. It is 1 inside work that is already shared."""
+_share: ContextVar[Callable[[], int]] = ContextVar("share", default=lambda: 1)
 # Threads start on demand and are reused: starting one costs as much as a small pass.
 _helpers = ThreadPoolExecutor(256, "netpyramid")
 
@@ -71,6 +70,21 @@ def thread_count(threads: int | None) -> int:
     return threads
 
 
+@contextmanager
+def sharing(threads: int) -> Iterator[None]:
+    """Let the work inside spread single passes over this many threads."""
+    token = _share.set(lambda: threads)
+    try:
+        yield
+    finally:
+        _share.reset(token)
+
+
+def spare_threads() -> int:
+    """How many threads one pass may use now. A task that ends leaves its thread to the others."""
+    return _share.get()()
+
+
 def in_parallel(
     work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int
 ) -> list[_Result]:
@@ -80,11 +94,11 @@ def in_parallel(
     results: dict[int, _Result] = {}
     errors: list[BaseException] = []
     queue, cancelled = iter(tasks), threading.Event()
+    whole, lanes = _share.get(), [None] * min(threads, len(tasks))
 
     def drain() -> None:
         _cancellations.set((*_cancellations.get(), cancelled))
-        if min(threads, len(tasks)) > 1:
-            spare_threads.set(1)
+        _share.set(lambda: max(whole() // len(lanes), 1))
         try:
             for position, item in queue:
                 checkpoint()
@@ -92,6 +106,7 @@ def in_parallel(
         except BaseException as error:
             errors.append(error)
             cancelled.set()
+        del lanes[-1:]
 
     # The caller works too, and waits only for helpers that began, so nesting cannot deadlock.
     helpers = [_helpers.submit(copy_context().run, drain) for _ in tasks[1:threads]]

@@ -46,12 +46,25 @@ def within(graph: Graph, labels: Ints, nodes: Ints, position: Ints) -> Graph:
     for row in range(len(nodes)):
         node = nodes[row]
         own = labels[node]
-        for entry in range(graph.indptr[node], graph.indptr[node + 1]):
-            other = graph.indices[entry]
-            indices[filled], weights[filled] = position[other], graph.weights[entry]
+        ahead = graph.indptr[nodes[min(row + 4, len(nodes) - 1)]]
+        prefetch(graph.indices, ahead)
+        prefetch(graph.weights, ahead)
+        for entry in range(np.uint64(graph.indptr[node]), np.uint64(graph.indptr[node + 1])):
+            other, slot = np.uint32(graph.indices[entry]), np.uint64(filled)
+            indices[slot], weights[slot] = position[other], graph.weights[entry]
             filled += labels[other] == own
         indptr[row + 1] = filled
     return Graph(indptr, indices[:filled], weights[:filled])
+
+
+@kernel
+def add_rows(graph: Graph, start: int, stop: int, totals: Floats) -> None:
+    """For these nodes, the weight of their links."""
+    for node in range(start, stop):
+        total = 0.0
+        for entry in range(np.uint64(graph.indptr[node]), np.uint64(graph.indptr[node + 1])):
+            total += graph.weights[entry]
+        totals[node] = total
 
 
 @kernel
@@ -106,25 +119,25 @@ def contract(
 
 
 @kernel
-def connected_pieces(graph: Graph, labels: Ints) -> tuple[Ints, int]:
-    """Number the connected pieces of each label from 0, in order of their first nodes."""
-    pieces = np.full(len(labels), -1, np.int32)
-    stack = np.empty(len(labels), np.int32)
-    count = 0
-    for start in range(len(labels)):
-        if pieces[start] >= 0:
+def mark_pieces(graph: Graph, labels: Ints, start: int, stop: int, firsts: Ints) -> None:
+    """Give each node with a label in this range the first node of its connected piece of it."""
+    stack = np.empty(len(labels) + 1, np.int32)
+    unseen = labels.copy()
+    for first in range(len(labels)):
+        own = unseen[first]
+        if not start <= own < stop:
             continue
-        pieces[start], stack[0], height = count, start, 1
+        stack[0], unseen[first], height = first, -1, 1
         while height:
             height -= 1
             node = stack[height]
-            for entry in range(graph.indptr[node], graph.indptr[node + 1]):
-                other = graph.indices[entry]
-                if pieces[other] < 0 and labels[other] == labels[start]:
-                    pieces[other], stack[height] = count, other
-                    height += 1
-        count += 1
-    return pieces, count
+            firsts[node] = first
+            for entry in range(np.uint64(graph.indptr[node]), np.uint64(graph.indptr[node + 1])):
+                other = np.uint32(graph.indices[entry])
+                fresh = unseen[other] == own
+                stack[np.uint64(height)] = other
+                unseen[other] |= -np.int32(fresh)
+                height += fresh
 
 
 @kernel

@@ -81,12 +81,24 @@ def place_nodes(
 
 
 @kernel
-def second_homes(graph: Graph, labels: Ints, least: Floats) -> tuple[Ints, Ints, Floats]:
-    """Each node, other label and weight, where two or more links add up to that label's `least`."""
+def enclosing(starts: Ints, nodes: Ints, n: int) -> tuple[Ints, Ints]:
+    """Per node and per set, the first later set that holds it. Sets nest, and rise in size."""
+    homes, parents = np.full(n, -1, np.int32), np.full(len(starts) - 1, -1, np.int32)
+    for module in range(len(parents) - 1, -1, -1):
+        for entry in range(starts[module], starts[module + 1]):
+            parents[module], homes[nodes[entry]] = homes[nodes[entry]], module
+    return homes, parents
+
+
+@kernel
+def second_homes(
+    graph: Graph, labels: Ints, least: Floats, start: int, stop: int
+) -> tuple[Ints, Ints, Floats]:
+    """Each of these nodes, other label and weight, where two or more links reach its `least`."""
     nodes = np.empty(len(graph.indices) // 2, np.int32)
     modules, weights = np.empty_like(nodes), np.empty(len(nodes))
     pull, links, found = np.zeros(len(least) + 1), np.zeros(len(least) + 1, np.int32), 0
-    for node in range(len(labels)):
+    for node in range(start, stop):
         for entry in range(graph.indptr[node], graph.indptr[node + 1]):
             pull[labels[graph.indices[entry]]] += graph.weights[entry]
             links[labels[graph.indices[entry]]] += 1

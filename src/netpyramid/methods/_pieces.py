@@ -17,4 +17,6 @@ def components(n: int, sources: Ints, targets: Ints) -> Ints:
 
 def connected_pieces(links: Adjacency, labels: Ints) -> Ints:
     """New labels, under which each group has fallen into its connected pieces."""
-    return graphs.connected_pieces(graphs.Graph(*links), labels)[0]
+    firsts = np.empty(len(labels), np.int32)
+    graphs.mark_pieces(graphs.Graph(*links), labels + 1, 0, int(labels.max()) + 2, firsts)
+    return np.unique(firsts, return_inverse=True)[1].astype(np.int32)

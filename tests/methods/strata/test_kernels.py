@@ -10,10 +10,11 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from netpyramid import generators
-from netpyramid._kernels import graphs, moving, placing
+from netpyramid._kernels import moving, placing
 from netpyramid._kernels.draws import draw
-from netpyramid._run import spare_threads
-from netpyramid.methods.strata import cores, decoys, passes, potts
+from netpyramid._run import sharing
+from netpyramid.methods.strata import cores, decoys, overlap, passes, potts
+from netpyramid.methods.strata.family import Family, Level
 from tests.strategies import networks
 
 
@@ -60,13 +61,11 @@ def test_passes_equal_matrix_algebra(case):
 def test_cutting_keeps_the_links_inside_labels(case):
     _, graph, matrix, labels = case
     inside, nodes = matrix * same(labels), np.flatnonzero(labels != 1)[::-1].copy()
-    position = np.zeros(len(labels), np.int32)
-    position[nodes] = np.arange(len(nodes))
-    cut = graphs.within(graph, labels, nodes, position)
+    cut = passes.within(graph, labels, nodes)
     assert np.array_equal(dense(cut), inside[np.ix_(nodes, nodes)])
-    pieces, count = graphs.connected_pieces(graph, labels)
+    pieces = potts.pieces(graph, labels)
     expected_count, expected = connected_components(inside > 0)
-    assert count == expected_count
+    assert pieces.max() + 1 == expected_count
     assert np.array_equal(same(pieces), same(expected))
 
 
@@ -142,10 +141,13 @@ def test_threads_do_not_change_a_shared_pass(monkeypatch):
     graph = decoys.LinkList(sources, targets, weights.astype(np.float32)).graph(640)
     results = []
     for threads in (1, 3):
-        token = spare_threads.set(threads)
-        labels, between = potts.merge(graph, np.full(640, 0.4), np.random.default_rng(0))
-        results.append([labels, *between, passes.weight_inside(graph, labels)])
-        spare_threads.reset(token)
+        with sharing(threads):
+            labels, between = potts.merge(graph, np.full(640, 0.4), np.random.default_rng(0))
+            inside, order = passes.weight_inside(graph, labels), np.argsort(labels)
+            links, _ = decoys.links_by_class(graph, labels, 640, potts.singletons(640))
+            cut, pieces = passes.within(graph, labels, order), potts.pieces(graph, labels // 2)
+            overlaps = overlap.find_overlaps(graph, labels)
+            results.append([labels, *between, inside, *links, *cut, pieces, *overlaps])
     assert 30 < results[0][0].max() < 100
     assert all(map(np.array_equal, *results))
 
@@ -198,6 +200,22 @@ def test_placing_picks_the_likeliest_home(case):
 
 
 @given(labelled())
+def test_the_tree_of_a_family_follows_from_inclusion(case):
+    *_, labels = case
+    levels = [labels - 1, labels // 2, np.minimum(labels // 2, 1)]
+    family = Family.of([Level(level, np.zeros(4)) for level in levels], len(labels))
+    sets = [set(np.flatnonzero(row)) for row in family.members.toarray()]
+
+    def holders(members, after=-1):
+        return [i for i, other in enumerate(sets) if i > after and members <= other] or [-1]
+
+    homes, parents = family.tree()
+    assert homes.tolist() == [holders({node})[0] for node in range(len(labels))]
+    assert family.tops().tolist() == [holders({node})[-1] for node in range(len(labels))]
+    assert parents.tolist() == [holders(members, i)[0] for i, members in enumerate(sets)]
+
+
+@given(labelled())
 def test_second_homes_are_the_other_labels_with_enough_weight(case):
     _, graph, matrix, labels = case
     labels = labels - 1
@@ -210,5 +228,5 @@ def test_second_homes_are_the_other_labels_with_enough_weight(case):
         and np.count_nonzero(matrix[node, labels == label]) > 1
         and matrix[node, labels == label].sum() >= 2.5
     }
-    nodes, modules, _ = placing.second_homes(graph, labels, least)
+    nodes, modules, _ = placing.second_homes(graph, labels, least, 0, len(labels))
     assert set(zip(nodes, modules, strict=True)) == expected

@@ -1,7 +1,6 @@
 """Strata, the default method: every level that a network supports, with a q-value per module."""
 
 from concurrent.futures import Executor
-from contextvars import copy_context
 
 import numpy as np
 
@@ -48,20 +47,21 @@ def strata(
     if not network.n_links:
         return Pyramid(network, nest([], n).labels, np.empty(0))
     stage = Stage.ground(network, seed, threads, executor)
-    context = copy_context()
-    context.run(_run.spare_threads.set, threads)
-    family, tried, with_cores = context.run(_search, stage)
+    with _run.sharing(threads):
+        family, tried, with_cores = _search(stage)
     for level in tried if fdr > TRUSTED else []:
         doubtful = Family.of([level], n, (TRUSTED, fdr))
         family = family.plus(doubtful.only(family.nests(doubtful)))
     sized = (family.sizes >= min_size) & (family.sizes <= (max_size or n))
     family = family.only(sized & (family.q_values <= fdr))
     nesting = nest(list(family.levels()), n)
+    with _run.sharing(threads):
+        overlaps = find_overlaps(stage.nodes, nesting.labels[0].copy()) if nesting.kept else None
     return Pyramid(
         network,
         nesting.labels,
         q_values=nesting.lowest([family.q_values] * len(nesting.module_of)),
-        overlapping=find_overlaps(stage.nodes, nesting.labels[0]) if nesting.kept else None,
+        overlapping=overlaps,
         provenance=Provenance(cores=with_cores, notes=_notes(network, fdr, bool(nesting.kept))),
     )
 

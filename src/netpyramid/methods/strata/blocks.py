@@ -3,11 +3,10 @@
 import numpy as np
 
 from netpyramid._arrays import Ints, groups, relabel
-from netpyramid._kernels.graphs import within
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.family import TRUSTED, Level
 from netpyramid.methods.strata.model import Field, Scorer
-from netpyramid.methods.strata.passes import weight_inside
+from netpyramid.methods.strata.passes import weight_inside, within
 from netpyramid.methods.strata.search import Search, condense, in_batches, merge_up
 from netpyramid.methods.strata.stage import Stage
 from netpyramid.methods.strata.trial import Trial
@@ -125,10 +124,8 @@ def _propose(search: Search, stage: Stage, container: Ints, depth: int) -> Trial
     _, units = groups(container, count)
     if not len(units):
         return None
-    position = np.full(len(container), -1, np.int32)
-    position[units] = potts.singletons(len(units))
     whole = count == 1 and len(units) == len(container)
-    graph = stage.graph if whole else within(stage.graph, container, units, position)
+    graph = stage.graph if whole else within(stage.graph, container, units)
     dispersion, heaviest = stage.weight_spread(container, count)
     field = Field.of(graph, container[units], dispersion)
     sweeps = min(_ANNEALING_VISITS // len(graph.indices), _MOST_SWEEPS)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from netpyramid._arrays import Floats, Ints, groups, sums
-from netpyramid._kernels.graphs import Graph, connected_pieces, shared_weight
-from netpyramid._run import checkpoint
+from netpyramid._kernels.graphs import Graph, shared_weight
+from netpyramid._run import in_parallel, spare_threads
 from netpyramid.methods.strata import potts, significance
 from netpyramid.methods.strata.decoys import LinkList, decoy_count, rewired
 from netpyramid.methods.strata.family import NEAR_COPY, SMALLEST, Level
@@ -68,7 +68,7 @@ def _search(links: LinkList, n: int, copy: tuple[bool, Generator]) -> list[_Rung
 
 def _islands(graph: Graph) -> _Rung:
     """Small connected components, scored by size: chance seldom cuts one off, however sparse."""
-    labels, _ = connected_pieces(graph, np.zeros(len(graph.indptr) - 1, np.int32))
+    labels = potts.pieces(graph, np.zeros(len(graph.indptr) - 1, np.int32))
     sizes = np.bincount(labels)
     return _Rung(labels, sizes * 1.0 * ((sizes >= SMALLEST) & (sizes < len(labels) / 10)))
 
@@ -86,11 +86,13 @@ def closeness(links: LinkList, n: int, bare: float = 0) -> LinkList:
     flip = degree[links.sources] < degree[links.targets]
     hubs, others = np.where(flip, links.targets, links.sources), np.where(flip, *links[:2])
     hubs, others, weights = LinkList(hubs, others, links.weights).take(groups(hubs, n)[1])
-    for start in range(0, len(hubs), _CHUNK):
-        checkpoint()
+
+    def reweigh(start: int) -> None:
         a, b = hubs[start : start + _CHUNK], others[start : start + _CHUNK]
         shared = shared_weight(graph, a, b)
         weights[start : start + _CHUNK] *= (shared + bare) / np.sqrt(strength[a] * strength[b])
+
+    in_parallel(reweigh, range(0, len(hubs), _CHUNK), spare_threads())
     return LinkList(hubs, others, weights)
 
 
@@ -106,7 +108,7 @@ def _ladder(links: LinkList, n: int, random: Generator) -> list[_Rung]:
     known_size, known_inside = np.zeros((2, n))
     above_all = graph.weights.max() <= _RESOLUTIONS
     for resolution in _RESOLUTIONS[min(above_all.sum(), len(_RESOLUTIONS) - 1) :]:
-        step, graph = potts.merge(graph, sizes * np.sqrt(resolution), random)
+        step, graph = potts.merge_once(graph, sizes * np.sqrt(resolution), random)
         labels, sizes, strength = step[labels], sums(step, sizes), sums(step, strength)
         largest, held = np.zeros(len(sizes)), sums(step, known_inside)
         np.maximum.at(largest, step, known_size)

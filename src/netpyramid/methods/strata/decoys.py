@@ -9,6 +9,7 @@ from netpyramid._arrays import Floats, Ints, groups, offsets, sums
 from netpyramid._kernels.graphs import Graph, from_links, links_within
 from netpyramid._kernels.rewiring import swap_ends
 from netpyramid._run import checkpoint
+from netpyramid.methods.strata.passes import in_shares, joined
 from netpyramid.methods.strata.potts import kernel_state
 
 _PRIOR_LINKS = 10
@@ -34,7 +35,11 @@ class LinkList(NamedTuple):
 
 def links_by_class(graph: Graph, classes: Ints, count: int, units: Ints) -> tuple[LinkList, Ints]:
     """The links between different units of a class, class by class, and where each starts."""
-    links = LinkList(*links_within(graph, groups(classes, count)[1], classes, units))
+    _, nodes = groups(classes, count)
+    parts = in_shares(
+        lambda a, b: links_within(graph, nodes[a:b], classes, units), len(nodes), graph
+    )
+    links = LinkList(*joined(parts))
     return links, offsets(np.bincount(classes[links.sources], minlength=count))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from netpyramid._arrays import Bools, Floats, Ints, groups, relabel
+from netpyramid._kernels.placing import enclosing
 
 TRUSTED = 0.05
 """The search builds on modules with a q-value up to this, whatever cut is applied afterwards."""
@@ -79,19 +80,16 @@ class Family(NamedTuple):
         return Family(self.members[chosen], self.q_values[chosen], self.main[chosen])
 
     def tree(self) -> Tree:
-        by_node = self.members.tocsc()
-        chains, inside = np.append(by_node.indices, -1), np.diff(by_node.indptr) > 0
-        above = chains[1:].copy()
-        above[by_node.indptr[1:][inside] - 1] = -1
-        parents = np.full(len(self.q_values), -1, np.int32)
-        parents[by_node.indices] = above
-        return Tree(np.where(inside, chains[by_node.indptr[:-1]], -1).astype(np.int32), parents)
+        starts, nodes = self.members.indptr.astype(np.int64), self.members.indices
+        return Tree(*enclosing(starts, nodes.astype(np.int32, copy=False), self.members.shape[1]))
 
     def tops(self) -> Ints:
         """Per node, the largest module that contains it, or -1."""
-        by_node = self.members.tocsc()
-        last = np.append(by_node.indices, -1)[by_node.indptr[1:] - 1]
-        return np.where(np.diff(by_node.indptr) > 0, last, -1).astype(np.int32)
+        homes, parents = self.tree()
+        top = np.where(parents < 0, np.arange(len(parents)), parents)
+        while (top != top[top]).any():
+            top = top[top]
+        return relabel(homes, top)
 
     def rehomed(self, homes: Ints) -> "Family":
         """The same modules in the same tree, with the nodes in these smallest modules."""
@@ -119,21 +117,20 @@ class Family(NamedTuple):
 
     def without_near_copies(self) -> "Family":
         """Drop each parent that adds few nodes to one of its children."""
-        family = self
+        parents, sizes, main = self.tree().parents, self.sizes, self.main.copy()
+        kept = np.ones(len(sizes), bool)
         while True:
-            parents, sizes = family.tree().parents, family.sizes
-            children = np.flatnonzero(parents >= 0)
+            children = np.flatnonzero(kept & (parents >= 0))
             above = parents[children]
             copying = sizes[children] > NEAR_COPY * sizes[above]
             # In a chain of near copies, the first parent to go may clear the one above it.
             copying &= ~np.isin(children, above[copying])
             if not copying.any():
-                return family
-            main = family.main.copy()
+                return self._replace(main=main).only(kept)
             main[children[copying]] |= main[above[copying]]
-            family = family._replace(main=main).only(
-                ~np.isin(np.arange(len(sizes)), above[copying])
-            )
+            kept[above[copying]] = False
+            while (orphans := (parents >= 0) & ~kept[parents]).any():
+                parents[orphans] = parents[parents[orphans]]
 
     def levels(self) -> Ints:
         """Levels × nodes: modules as low as they can stand, the main division on one level."""

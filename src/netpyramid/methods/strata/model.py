@@ -16,7 +16,7 @@ _TINY = 1e-12
 class Field(NamedTuple):
     """Units (nodes, or modules found earlier) in containers, each to be divided on its own.
 
-    The graph has no link between containers. By chance alone, two units of one container are
+    A container's units are consecutive, and no link leaves it. By chance alone, two of them are
     linked with the product of their propensities.
     """
 
@@ -30,9 +30,11 @@ class Field(NamedTuple):
     @classmethod
     def of(cls, graph: Graph, container: Ints, dispersion: Floats) -> "Field":
         strength = strengths(graph)
+        starts = np.flatnonzero(np.diff(container, prepend=-1))
+        lengths = np.diff(starts, append=len(container))
 
         def total(values: Floats) -> Floats:
-            return sums(container, values)[container]
+            return np.repeat(np.add.reduceat(values, starts), lengths)
 
         # No unit links to itself, so a large unit needs more propensity than its strength says.
         propensity = strength / np.sqrt(total(strength) + _TINY)

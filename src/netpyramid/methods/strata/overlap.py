@@ -1,12 +1,14 @@
 """Nodes that also belong to a module that is not their own."""
 
+from functools import partial
+
 import numpy as np
 
 from netpyramid._arrays import Ints, sums
 from netpyramid._kernels.graphs import Graph
 from netpyramid._kernels.placing import second_homes
 from netpyramid.methods.strata.family import Family
-from netpyramid.methods.strata.passes import strengths, weight_inside
+from netpyramid.methods.strata.passes import in_shares, joined, strengths, weight_inside
 from netpyramid.pyramid import Overlaps
 
 _LEAST_STRENGTH = 0.5
@@ -42,7 +44,9 @@ def find_overlaps(graph: Graph, labels: Ints) -> Overlaps:
     usual = inside / sizes.clip(1)
     outsider = (sums(labels + 1, strength)[1:] - inside) / (len(labels) - sizes)
     least = np.maximum(_LEAST_STRENGTH * usual, _TIMES_OUTSIDER * outsider)
-    nodes, modules, weights = second_homes(graph, labels, least)
+    nodes, modules, weights = joined(
+        in_shares(partial(second_homes, graph, labels, least), len(labels), graph)
+    )
     kept = weights >= _LEAST_SHARE * strength[nodes]
     nodes, modules, weights = nodes[kept], modules[kept], weights[kept]
     return Overlaps(nodes, modules, (weights / usual[modules].clip(1e-30)).clip(max=1).round(4))

@@ -7,15 +7,17 @@ from netpyramid._arrays import Floats, Ints, sums
 from netpyramid._kernels.graphs import Graph
 from netpyramid._kernels.moving import Moves, Scratch, grant_wishes, move_nodes, start_moves
 from netpyramid._run import checkpoint, in_parallel, spare_threads
-from netpyramid.methods.strata.passes import contract, weight_inside
+from netpyramid.methods.strata.passes import contract, first_of_piece, weight_inside
 
 _CHUNK = 1 << 16
 _RUN = 32
 _MOST_SWEEPS = 30
 # A sweep that moves a smaller share of the nodes than this is the last.
 _SETTLED = 0.01
-# From this many nodes, a sweep is so many steps, in each of which nodes choose at once.
-_LARGE, _STEPS = 40_000, 8
+# From this many link ends, a sweep is so many steps, in each of which nodes choose at once.
+_LARGE, _STEPS = 300_000, 8
+_WORTH_A_THREAD = 20_000
+_FEW_JOINED = 0.7
 _COLD, _AT_ONCE = np.empty(0), np.empty(0, np.int32)
 
 
@@ -23,7 +25,7 @@ def improve(graph: Graph, mass: Floats, labels: Ints, random: Generator) -> Ints
     """Move single nodes until few want to. Labels come back numbered from 0 without gaps."""
     sweeper = _Sweeper(graph, mass, labels, random)
     for _ in range(_MOST_SWEEPS):
-        moved = sweeper.in_steps() if len(labels) >= _LARGE else sweeper.in_turn(_COLD)
+        moved = sweeper.in_steps() if len(graph.indices) >= _LARGE else sweeper.in_turn(_COLD)
         if moved <= _SETTLED * len(labels):
             break
     return compact(sweeper.moves.labels)
@@ -39,15 +41,25 @@ def anneal(
     return compact(sweeper.moves.labels)
 
 
+def merge_once(graph: Graph, mass: Floats, random: Generator) -> tuple[Ints, Graph]:
+    """Group the nodes. Returns their labels and the graph between the groups."""
+    labels = improve(graph, mass, singletons(len(mass)), random)
+    count = int(labels.max(initial=-1)) + 1
+    if count == len(mass):
+        return singletons(count), graph
+    return labels, contract(graph, labels, count)
+
+
 def merge(graph: Graph, mass: Floats, random: Generator) -> tuple[Ints, Graph]:
-    """Group nodes, then groups, until none gain. Returns labels and the graph between groups."""
+    """As `merge_once`, then with the groups, until none gain or, in a large graph, few."""
     labels = singletons(len(mass))
     while True:
-        step = improve(graph, mass, singletons(len(mass)), random)
-        count = int(step.max(initial=-1)) + 1
-        if count == len(mass):
+        step, between = merge_once(graph, mass, random)
+        if between is graph:
             return labels, graph
-        labels, graph, mass = step[labels], contract(graph, step, count), sums(step, mass)
+        labels, graph, mass = step[labels], between, sums(step, mass)
+        if len(graph.indices) >= _LARGE and len(mass) > _FEW_JOINED * len(step):
+            return labels, graph
 
 
 def polish(graph: Graph, mass: Floats, labels: Ints, random: Generator) -> Ints:
@@ -65,6 +77,11 @@ def merge_modules(graph: Graph, mass: Floats, labels: Ints, random: Generator) -
 def worth(graph: Graph, mass: Floats, labels: Ints) -> Floats:
     """Per node, twice its part of the objective."""
     return weight_inside(graph, labels) - mass * (sums(labels, mass)[labels] - mass)
+
+
+def pieces(graph: Graph, labels: Ints) -> Ints:
+    """Number the connected pieces of each label from 0, in order of their first nodes."""
+    return compact(first_of_piece(graph, labels))
 
 
 def compact(labels: Ints) -> Ints:
@@ -106,7 +123,7 @@ class _Sweeper:
         most_links = int(np.diff(graph.indptr).max(initial=0))
         self._scratch = [
             Scratch(np.zeros(n, np.float32), np.zeros(most_links + 1, np.uint32))
-            for _ in range(spare_threads.get() if n >= _LARGE else 1)
+            for _ in range(spare_threads() if len(graph.indices) >= _LARGE else 1)
         ]
 
     def in_turn(self, heat: Floats) -> int:
@@ -120,12 +137,16 @@ class _Sweeper:
     def in_steps(self) -> int:
         """One sweep that threads can share: within a step, no choice depends on another."""
         step = min(-(-len(self._order) // _STEPS), _CHUNK)
-        return sum(self._step(self._order[i : i + step]) for i in range(0, len(self._order), step))
+        order = self._order
+        # Two nodes that shared every step could trade places for ever.
+        self._order = np.roll(order, int(0.38 * step))
+        return sum(self._step(order[i : i + step]) for i in range(0, len(order), step))
 
     def _step(self, nodes: Ints) -> int:
         nodes = nodes[self.moves.waiting[nodes]]
         self.moves.waiting[nodes] = False
-        wishes, threads = np.empty_like(nodes), len(self._scratch)
+        ends = len(nodes) * len(self._graph.indices) // len(self._order)
+        wishes, threads = np.empty_like(nodes), min(len(self._scratch), 1 + ends // _WORTH_A_THREAD)
 
         def choose(thread: int) -> None:
             share = slice(len(nodes) * thread // threads, len(nodes) * (thread + 1) // threads)

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.random import Generator
 
 from netpyramid._arrays import Bools, Floats, Ints, offsets, sums
-from netpyramid._kernels.graphs import connected_pieces
 from netpyramid._run import in_parallel, spare_threads
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.model import Evidence, Field, Scorer
@@ -121,7 +120,7 @@ def in_batches(search: Search, field: Field, sweeps: int, random: Generator) -> 
     parts = in_parallel(
         lambda i: search(field.part(*spans[i]), sweeps, randoms[i], None),
         range(len(spans)),
-        spare_threads.get(),
+        spare_threads(),
     )
     firsts = np.cumsum([0, *(len(part.evidence.units) for part in parts)], dtype=np.int32)
     labels = [part.labels + first for part, first in zip(parts, firsts, strict=False)]
@@ -140,10 +139,10 @@ def _division(
     field: Field, score: Scorer, labels: Ints, evidence: Evidence, route: Route
 ) -> Division:
     """Moving nodes can leave a module in pieces; each piece becomes a module."""
-    pieces, count = connected_pieces(field.graph, labels)
+    pieces = potts.pieces(field.graph, labels)
     return (
         Division(pieces, score(pieces), route)
-        if count > len(evidence.units)
+        if pieces.max() >= len(evidence.units)
         else Division(labels, evidence, route)
     )
 
