@@ -1,5 +1,6 @@
 """The `netpyramid` command: its subcommands, exit status and Ctrl-C."""
 
+import gc
 import os
 import signal
 import sys
@@ -51,6 +52,8 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     """Work on a second thread, so that Ctrl-C is seen at once even inside compiled code."""
+    # Libraries load millions of lasting objects, which the collector would search over and over.
+    gc.set_threshold(500_000)
     statuses: list[int] = []
     worker = threading.Thread(target=lambda: statuses.append(run(sys.argv[1:])), daemon=True)
     try:
@@ -63,4 +66,5 @@ def main() -> None:
         show_cursor = "\x1b[?25h\n" if sys.stderr.isatty() else ""
         os.write(sys.stderr.fileno(), f"{show_cursor}Interrupted.\n".encode())
         os._exit(INTERRUPTED)
+    gc.freeze()
     sys.exit(statuses[0] if statuses else 1)
