@@ -7,7 +7,7 @@ import numpy as np
 
 from netpyramid import _run
 from netpyramid._arrays import Floats
-from netpyramid.dynamics.candidates import find
+from netpyramid.dynamics.candidates import find_roughly
 from netpyramid.dynamics.coupling import Series, Window
 from netpyramid.dynamics.fit import Links
 
@@ -36,8 +36,8 @@ def choose(
         ([series.window(at, rung * series.step, left_out=True) for rung in LADDER], links[at])
         for at in points
     ]
-    with _run.stage("Choosing bandwidths"):
-        rungs = _run.replicate(partial(_climb, method, seed), tasks, threads, executor)
+    climb = partial(_climb, method, seed)
+    rungs = _run.replicate(climb, tasks, threads, executor, "Choosing bandwidths")
     return np.asarray(series.step * np.interp(series.times, series.times[points], rungs))
 
 
@@ -46,10 +46,10 @@ def _climb(method: str, seed: int, task: tuple[list[Window], Links]) -> float:
     windows, own = task
     best, most = LADDER[0], 0.0
     for rung, window in zip(LADDER, windows, strict=True):
-        found = find(method, seed, (window, own))
-        predicted = own.tally(found.labels).log_odds(found.share).clip(0).sum()
+        labels, share = find_roughly(method, seed, window)
+        predicted = own.tally(labels).log_odds(share).clip(0).sum()
         if predicted > _WORTH_WIDENING * most:
             best, most = rung, predicted
-        elif len(found.share):
+        elif len(share):
             break
     return best

@@ -23,8 +23,6 @@ class Found(NamedTuple):
     """The modules that best explain the coupled network."""
     sharp: Ints
     """The modules that best explain the time point's own snapshot."""
-    share: Floats
-    """Per module of `labels`, the share of link ends that stay inside in the coupled network."""
     doubt: float
     """The chance of a finding as sure as the surest here, in a network without modules."""
 
@@ -33,24 +31,44 @@ def find(method: str, seed: int, task: tuple[Window, Links]) -> Found:
     """Run a method on a window, given the links of the time point's own snapshot."""
     window, own = task
     pyramid = window.pyramid(method, seed)
-    coupled = Links.of(pyramid.network)
-    gain = gains(pyramid, coupled)
+    gain = gains(pyramid, Links.of(pyramid.network))
     if pyramid.q_values is None:
         sure, doubt = _pay_their_way(pyramid, gain), 0.0
     else:
         sure, doubt = np.ones(len(gain), bool), float(pyramid.q_values.min(initial=1))
-
-    def cut(values: Floats) -> Ints:
-        labels = np.full(len(window.chosen), -1, np.int32)
-        labels[window.chosen] = compact(best_cut(pyramid, np.where(sure, values - PRICE, 0)))
-        return labels
-
-    labels = cut(gain)
     place = np.cumsum(window.chosen) - 1
     own = Links(place[own.sources], place[own.targets], own.weights, own.strengths[window.chosen])
-    share = coupled.tally(labels[window.chosen]).share
+    labels, sharp = (
+        _on_all_nodes(window, best_cut(pyramid, sure * (values - PRICE)))
+        for values in (gain, gains(pyramid, own))
+    )
     bare = replace(pyramid, network=Network.from_indices(pyramid.network.names, [], []))
-    return Found(bare, labels, cut(gains(pyramid, own)), share, doubt)
+    return Found(bare, labels, sharp, doubt)
+
+
+def find_roughly(method: str, seed: int, window: Window) -> tuple[Ints, Floats]:
+    """Labels, and per module the share of link ends that stay inside in the coupled network.
+
+    This is for modules that other evidence will judge, so each method skips its costly part.
+    """
+    from netpyramid.dynamics.sketching import sketch  # Loads Numba.
+
+    network = window.network()
+    links = Links.of(network)
+    if method == "strata":
+        found = sketch(network, seed)
+    else:
+        pyramid = window.agglomerated(["ml"])
+        gain = gains(pyramid, links)
+        found = best_cut(pyramid, _pay_their_way(pyramid, gain) * (gain - PRICE))
+    labels = _on_all_nodes(window, found)
+    return labels, links.tally(labels[window.chosen]).share
+
+
+def _on_all_nodes(window: Window, chosen_labels: Ints) -> Ints:
+    labels = np.full(len(window.chosen), -1, np.int32)
+    labels[window.chosen] = compact(chosen_labels)
+    return labels
 
 
 def credible(found: list[Found]) -> list[Found]:
@@ -64,7 +82,7 @@ def credible(found: list[Found]) -> list[Found]:
 def _cleared(found: Found) -> Found:
     root = Pyramid(found.pyramid.network, found.pyramid.labels[:0])
     none = np.full_like(found.labels, -1)
-    return Found(root, none, none, np.empty(0), 1.0)
+    return Found(root, none, none, 1.0)
 
 
 def _pay_their_way(pyramid: Pyramid, gain: Floats) -> Bools:

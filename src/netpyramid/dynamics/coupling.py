@@ -11,6 +11,7 @@ from netpyramid import adjacency
 from netpyramid._arrays import Bools, Floats
 from netpyramid._nesting import nest
 from netpyramid.methods import build
+from netpyramid.methods.hac.engine import Likelihood, agglomerate
 from netpyramid.network import Network
 from netpyramid.pyramid import Pyramid
 
@@ -75,12 +76,17 @@ class Window:
 
     def pyramid(self, method: str, seed: int) -> Pyramid:
         """The method's result, over the coupled network."""
-        network = self.network()
         if method == "strata":
-            return build(network, seed=seed, threads=1)
-        from netpyramid.methods.hac import agglomerate
+            return build(self.network(), seed=seed, threads=1)
+        # Under the Bayesian score one group tends to grow alone and take in the rest. So coupled
+        # snapshots are also merged by maximum likelihood.
+        return self.agglomerated(["bayes", "ml"] if len(self.snapshots) > 1 else ["bayes"])
 
-        tree = agglomerate(*self._pooled_layers(), score="bayes")
+    def agglomerated(self, scores: list[Likelihood]) -> Pyramid:
+        """HAC under whichever of the scores gives the greatest Bayesian evidence."""
+        network, layers = self.network(), self._pooled_layers()
+        trees = (agglomerate(*layers, score=score) for score in scores)
+        tree = max(trees, key=lambda one: one.top_evidence)
         labels = nest([tree.bottom_labels(), tree.top_labels()], network.n_nodes).labels
         return Pyramid(network, labels, merge_tree=tree.linkage)
 

@@ -16,7 +16,7 @@ from netpyramid import _run
 from netpyramid._arrays import Floats, Ints
 from netpyramid._nesting import nest
 from netpyramid.dynamics import bandwidth as bandwidths
-from netpyramid.dynamics.candidates import Found, credible, find
+from netpyramid.dynamics.candidates import Found, credible, find, find_roughly
 from netpyramid.dynamics.coupling import METHODS, Series
 from netpyramid.dynamics.fit import Links
 from netpyramid.dynamics.history import History
@@ -107,16 +107,14 @@ def _follow(
     else:
         widths = np.full(len(links), float(bandwidth))
 
-    def cluster(title: str, widths: Floats) -> list[Found]:
-        tasks = [(series.window(at, width), links[at]) for at, width in enumerate(widths)]
-        with _run.stage(title):
-            return credible(_run.replicate(partial(find, method, seed), tasks, threads, executor))
-
-    found = cluster("Finding modules", widths)
+    spread = partial(_run.replicate, threads=threads, executor=executor)
+    tasks = [(series.window(at, width), links[at]) for at, width in enumerate(widths)]
+    found = credible(spread(partial(find, method, seed), tasks, title="Finding modules"))
     labels = np.array([one.labels for one in found])
     if bandwidth != 0 and len(links) > 1:
-        alone = cluster("Looking for brief modules", 0 * widths)
-        offers = [[near.sharp, own.labels] for near, own in zip(found, alone, strict=True)]
+        single = [series.window(at, 0) for at in range(len(links))]
+        alone = spread(partial(find_roughly, method, seed), single, title="Finding brief modules")
+        offers = [[near.sharp, own] for near, (own, _) in zip(found, alone, strict=True)]
         paths = Paths(series, links, labels)
         with _run.stage("Timing the changes", _ROUNDS) as advance:
             for _ in range(_ROUNDS):
