@@ -128,26 +128,37 @@ def school() -> None:
     classes = np.array([class_of[node] for node in history.nodes])
     pupil = np.char.isdigit(classes.astype("U1"))
     rows = []
-    for start, labels, present in zip(history.times, history.labels, history.present, strict=True):
+    for labels, present, pyramid in zip(
+        history.labels, history.present, history.pyramids, strict=True
+    ):
         here, known = labels[present & pupil], classes[present & pupil]
-        mix = [np.unique(known[here == one], return_counts=True)[1] for one in set(here) - {-1}]
-        own = sum(counts.max() for counts in mix if counts.max() >= 0.9 * counts.sum())
-        rows.append((start % 86_400 / 3600, ami(here, known), len(mix), 1 - own / len(here)))
-    table = pl.DataFrame(rows, ["hour", "ami", "tracks", "mixed"], orient="row")
-    # The timetable: breaks from about 10:30 and 15:30, and lunch from 12:00 to 14:00.
-    hour = pl.col("hour") + 0.25
-    part = (
-        pl.when(hour.is_between(12, 14))
-        .then(pl.lit("lunch"))
-        .when(hour.is_between(9.75, 11) | hour.is_between(15.25, 16.5))
-        .then(pl.lit("around the breaks"))
-        .otherwise(pl.lit("lessons"))
+        mix = [np.unique(known[here == one], return_counts=True) for one in set(here) - {-1}]
+        pure = [(names[n.argmax()], n.max()) for names, n in mix if n.max() >= 0.9 * n.sum()]
+        sources, targets, _ = pyramid.network.pairs()
+        rows.append(
+            {
+                "between": np.mean(classes[present][sources] != classes[present][targets]),
+                "ami": ami(here, known),
+                "classes": (np.unique(known, return_counts=True)[1] > 2).sum(),
+                "own": len(dict(pure)),
+                "mixed": 1 - sum(size for _, size in pure) / len(here),
+            }
+        )
+    # Classes take their breaks at different times, so the contacts tell them, not the clock.
+    kinds = ["lessons (under 15%)", "some classes at break", "lunch (over 50%)"]
+    kind = pl.col("between").cut([0.15, 0.5], labels=kinds)
+    parts = pl.DataFrame(rows).sort("between").group_by(kind=kind, maintain_order=True)
+    print_table(
+        (
+            "school, by the share of links between classes",
+            "half hours",
+            "AMI with classes",
+            "classes present",
+            "with their own track",
+            "pupils in mixed tracks",
+        ),
+        parts.agg(pl.len(), pl.exclude("between").mean()).rows(),
     )
-    parts = table.group_by(part, maintain_order=True).agg(
-        pl.len(), pl.col("ami").mean(), pl.col("tracks").median(), pl.col("mixed").mean()
-    )
-    header = ("school", "half hours", "AMI with classes", "median tracks", "pupils in mixed tracks")
-    print_table(header, parts.rows())
     usual = {
         np.bincount(history.labels[:, classes == one].ravel() + 1)[1:].argmax()
         for one in set(classes[pupil])

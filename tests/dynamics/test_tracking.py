@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from benchmarks.dynamics import ami, track_events
+from benchmarks.dynamics import ami, changes, track_events
 from netpyramid import InputError, Network, build
 from netpyramid.dynamics import track
 from netpyramid.dynamics.coupling import Series
@@ -50,6 +50,11 @@ def test_two_modules_that_become_the_whole_network_merge_if_it_is_as_dense(chanc
     assert track_events(track(snapshots, threads=1)) == [(2, event) for event in events]
 
 
+def test_chance_links_among_its_future_members_do_not_start_a_module_early():
+    groups, events = changes(103)["birth"]
+    assert track_events(track(scripted(groups, 0.3, 0.01, seed=103), threads=1)) == events
+
+
 def test_a_node_that_rewires_among_lasting_links_moves_at_that_time():
     before = series(APART)[0]
     sources, targets, _ = before.pairs()
@@ -84,6 +89,11 @@ def test_with_zero_bandwidth_dhac_is_static_bayesian_hac():
         static = build(snapshot, "hac", likelihood="bayes")
         assert np.array_equal(pyramid.labels, static.labels)
         assert np.array_equal(pyramid.merge_tree, static.merge_tree)
+
+
+def test_dhac_finds_groups_that_are_faint_in_each_snapshot():
+    snapshots, groups = drifting(120, 6, 6, seed=7)
+    assert ami(track(snapshots, "dhac", bandwidth=2, threads=1).labels, groups) >= 0.9
 
 
 def test_dhac_reports_a_merge():

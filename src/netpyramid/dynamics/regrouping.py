@@ -4,15 +4,20 @@ Coupling blurs a change over its neighbours in time. So each time point is offer
 and takes them wherever they explain its own snapshot by more than the change costs.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
 from netpyramid._arrays import Bools, Floats, Ints, relabel, sums
 from netpyramid._run import checkpoint
-from netpyramid.dynamics.fit import PRICE, Links, compact
+from netpyramid.dynamics.fit import PRICE, Links, Tally, compact
 from netpyramid.dynamics.flows import Flows
 
 _SURELY = 6.0
+_PLAIN = 6 * PRICE
+"""A module that is expected to gain this much hardly ever gains less than its price."""
 _AS_DENSE = 0.8
 _STRAY = 3
 """A flow this many times smaller than the main flow of both its modules is a few stray nodes."""
@@ -21,11 +26,14 @@ _STRAY = 3
 def regroup(labels: Ints, present: Bools, links: list[Links], offers: list[list[Ints]]) -> None:
     """Improve times × nodes `labels` in place, from `offers` and from the adjacent times."""
     count = len(labels)
+    # The more modules and times, the more places at which chance can mimic a change.
+    rarity = float(np.log1p((labels.max(axis=1) + 1).sum()))
 
     def improve(at: int, offer: Ints, known: Bools) -> None:
         checkpoint()
         beside = [(labels[s], present[s] & present[at]) for s in (at - 1, at + 1) if 0 <= s < count]
-        labels[at] = _fused(labels[at], offer, known, links[at], beside)
+        worth = partial(_worth, links=links[at], beside=beside, rarity=rarity)
+        labels[at] = _fused(labels[at], offer, known, worth)
 
     for at in range(count):
         for offer in offers[at]:
@@ -36,14 +44,18 @@ def regroup(labels: Ints, present: Bools, links: list[Links], offers: list[list[
 
 
 def without_absent(labels: Ints, links: list[Links]) -> Ints:
-    """Leave out a module at a time when it is far looser than just before and after."""
+    """Leave out a module at a time when it is faint, though it should have been plain.
+
+    It is then far looser than just before and after, or its members gain far more at other times.
+    """
     tallies = list(map(Links.tally, links, labels))
     shares = np.array([np.append(t.share, 0)[row] for t, row in zip(tallies, labels, strict=True)])
-    kept = np.empty_like(labels)
+    wonted, kept = _wonted_gains(labels, tallies), np.empty_like(labels)
     for at, (tally, row) in enumerate(zip(tallies, labels, strict=True)):
         beside = shares[max(at - 1, 0) : at + 2].max(axis=0)
         usual = sums(row + 1, beside)[1:] / np.bincount(row + 1)[1:]
-        absent = (tally.gain < PRICE) & (tally.log_odds(usual) < -_SURELY)
+        expected = tally.total * sums(row + 1, wonted[at])[1:]
+        absent = (tally.gain < PRICE) & ((tally.log_odds(usual) < -_SURELY) | (expected > _PLAIN))
         kept[at] = compact(np.where(np.append(absent | (tally.inside == 0), True)[row], -1, row))
     return kept
 
@@ -64,9 +76,21 @@ def with_wholes(labels: Ints, present: Bools, links: list[Links]) -> Ints:
     return labels
 
 
-def _fused(
-    held: Ints, offer: Ints, known: Bools, links: Links, beside: list[tuple[Ints, Bools]]
-) -> Ints:
+def _wonted_gains(labels: Ints, tallies: list[Tally]) -> Floats:
+    """Times × nodes: a node's gain per unit of weight, when last or next in a module that pays."""
+    gains = np.empty(labels.shape)
+    for at, (tally, row) in enumerate(zip(tallies, labels, strict=True)):
+        each = tally.gain * (tally.gain >= PRICE) / np.bincount(row + 1)[1:] / tally.total
+        gains[at] = np.append(each, 0)[row]
+
+    def carried(rows: Floats) -> Floats:
+        latest = np.maximum.accumulate((rows > 0) * np.arange(len(rows))[:, None])
+        return np.take_along_axis(rows, latest, axis=0)
+
+    return np.asarray(np.maximum(carried(gains), carried(gains[::-1])[::-1]))
+
+
+def _fused(held: Ints, offer: Ints, known: Bools, worth: Callable[[Ints], Floats]) -> Ints:
     """`held`, with each part of the offer that is worth more. It speaks of `known` nodes only."""
     flows = Flows.between(held[known], offer[known])
     part = _disputed_parts(flows)
@@ -77,7 +101,7 @@ def _fused(
     sequel[flows.source] = flows.target[flows.largest(flows.source)]
     sequel[-1] = -1
     offer = np.where(known, offer, sequel[held])
-    change = (_worth(offer, links, beside) - _worth(held, links, beside))[known]
+    change = (worth(offer) - worth(held))[known]
     better = sums(part[flows.of_node] + 1, change)[1:] > 1e-6
     taken = np.append(better, False)[part]
     if not taken.any():
@@ -117,15 +141,20 @@ def _disputed_parts(flows: Flows) -> Ints:
     return np.asarray(compact(np.where(settled[part], -1, part), smallest=1))
 
 
-def _worth(labels: Ints, links: Links, beside: list[tuple[Ints, Bools]]) -> Floats:
+def _worth(labels: Ints, links: Links, beside: list[tuple[Ints, Bools]], rarity: float) -> Floats:
     """Per node, its part of its module's gain, less its part of the distance to adjacent times.
 
-    The distance is the mean variation of information, in nats for all nodes together.
+    The distance is the mean variation of information, in nats for all nodes together, plus
+    `rarity` for each module that has no counterpart.
     """
     sizes = np.bincount(labels + 1)[1:]
     worth = np.append((links.tally(labels).gain - PRICE) / sizes.clip(1), 0)[labels]
     for other, shared in beside:
         flows = Flows.between(labels[shared], other[shared])
-        spread = flows.total(flows.source) * flows.total(flows.target) / flows.size**2
-        worth[shared] -= np.log(spread)[flows.of_node] / len(beside)
+        cost = np.zeros(len(flows.size))
+        for own, others in (flows[:2], flows[1::-1]):
+            main, total = flows.largest(own), flows.total(own)
+            lone = (own >= 0) & ((others[main] < 0) | (flows.largest(others)[main] != main))
+            cost += np.log(total / flows.size) + rarity * lone / total
+        worth[shared] -= cost[flows.of_node] / len(beside)
     return np.asarray(worth)
