@@ -3,7 +3,7 @@ import sys
 from functools import partial
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_task_stream
 from polars.testing import assert_frame_equal
 
 from netpyramid import Cluster, InputError, build, evaluation, generators, save
@@ -39,6 +39,22 @@ def test_the_scheduler_option_gives_the_local_table(client, network, cli, tmp_pa
         assert cli("stability", tmp_path / name, "--replicates", 4, *extra)[0] == 0
     tables = [(tmp_path / name / "stability.tsv").read_text() for name in ("local", "spread")]
     assert tables[0] == tables[1]
+
+
+def test_snapshots_on_workers_give_the_local_tracks(client, cli, tmp_path):
+    apart = [node // 9 for node in range(36)]
+    snapshots = generators.scripted([apart, apart, [max(group, 1) for group in apart]], 0.9, 0.02)
+    files = [tmp_path / f"{at}.tsv" for at in range(3)]
+    for snapshot, file in zip(snapshots, files, strict=True):
+        snapshot.links().write_csv(file, separator="\t")
+    assert cli("track", *files, "-o", tmp_path / "local", "--no-report")[0] == 0
+    with get_task_stream(client) as ran:
+        options = ("--no-report", "--scheduler", client.scheduler.address)
+        assert cli("track", *files, "-o", tmp_path / "spread", *options)[0] == 0
+    assert len(ran.data) > len(files)
+    assert "merge" in (tmp_path / "local" / "events.tsv").read_text()
+    for name in ("tracks.tsv", "events.tsv", "times.tsv"):
+        assert (tmp_path / "spread" / name).read_text() == (tmp_path / "local" / name).read_text()
 
 
 def test_what_tasks_share_reaches_each_worker_once(client, tmp_path):

@@ -8,7 +8,15 @@ import typer
 import netpyramid
 from netpyramid.cli.annotating import Annotating, Fdr, TakingAnnotationFiles
 from netpyramid.cli.console import say, show_table
-from netpyramid.cli.options import NoReport, OutputFolder, Seed, Threads, with_option_groups
+from netpyramid.cli.options import (
+    NoReport,
+    OutputFolder,
+    Scheduler,
+    Seed,
+    Threads,
+    connected,
+    with_option_groups,
+)
 from netpyramid.cli.reading import Reading
 from netpyramid.cli.track_reading import Timing
 from netpyramid.cli.track_results import require_usable, write_history
@@ -48,6 +56,7 @@ def track(
     fdr: Fdr = 0.05,
     seed: Seed = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     no_report: NoReport = False,
 ) -> None:
     """Follow modules through time, as they form, exchange members and dissolve."""
@@ -57,9 +66,16 @@ def track(
     require_usable(output, inputs)
     times, snapshots = timing.read(networks, reading)
     matched = annotating.read(all_links(snapshots)) if annotating.files else None
-    history = netpyramid.dynamics.track(
-        snapshots, method, times=times, bandwidth=bandwidth, seed=seed, threads=threads
-    )
+    with connected(scheduler) as executor:
+        history = netpyramid.dynamics.track(
+            snapshots,
+            method,
+            times=times,
+            bandwidth=bandwidth,
+            seed=seed,
+            threads=threads,
+            executor=executor,
+        )
     if matched:
         history = netpyramid.dynamics.name_tracks(
             history, matched, fdr, background=annotating.background
