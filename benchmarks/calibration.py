@@ -54,11 +54,13 @@ def in_weights(
     return Network.from_indices(n, a, b, weights), groups
 
 
-def reweighed(case: Planted, seed: int, spread: float = 0.4) -> Planted:
-    """The same links with log-normal weights that say nothing."""
-    network, groups = case
+def reweighed(case: Planted, seed: int, spread: float = 0.4, hubs: float = 0) -> Planted:
+    """The same links with log-normal weights that say nothing; `hubs` scales them by node."""
+    (network, groups), random = case, np.random.default_rng(seed)
     sources, targets, _ = network.pairs()
-    weights = np.random.default_rng(seed).lognormal(0, spread, len(sources))
+    weights = random.lognormal(0, spread, len(sources))
+    scale = random.lognormal(0, hubs, network.n_nodes)
+    weights *= scale[sources] * scale[targets]
     return Network.from_indices(network.n_nodes, sources, targets, weights), groups
 
 
@@ -67,6 +69,9 @@ SETTINGS: dict[str, Callable[[int], Planted]] = {
     "noise with hubs": partial(in_noise, skew=0.6),
     "noise with hubs and log-normal weights": lambda seed: reweighed(
         in_noise(seed, skew=0.6), seed, 1.5
+    ),
+    "noise with weights scaled by node": lambda seed: reweighed(
+        in_noise(seed, skew=0.3), seed, 1.2, 0.6
     ),
     "sparse noise, 2,000 links": lambda seed: (generators.noise(links=2000, seed=seed), []),
     "small noise, 50 nodes": lambda seed: (generators.noise(50, 150, seed=seed), []),

@@ -82,7 +82,14 @@ def test_small_complexes_are_found_as_cores():
 
 @pytest.mark.parametrize(
     "name",
-    ["noise", "noise with hubs", "complete, uniform weights", "complete, weights scaled by node"],
+    [
+        "noise",
+        "noise with hubs",
+        "noise with hubs and log-normal weights",
+        "noise with weights scaled by node",
+        "complete, uniform weights",
+        "complete, weights scaled by node",
+    ],
 )
 def test_noise_gives_the_root_alone(name):
     found = build(calibration.SETTINGS[name](101)[0])

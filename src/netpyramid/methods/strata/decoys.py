@@ -68,10 +68,24 @@ def rewired(links: LinkList, starts: Ints, units: Ints, random: Generator) -> Li
     swap_ends(sources, targets, weights, starts, units, kernel_state(random))
     if heft is not None:
         weights *= heft[sources] * heft[targets]
+        # Heft only ranks the links. With tails any lighter than the network's, decoys would lose.
+        weights[_rising(weights, starts)] = links.weights[_rising(links.weights, starts)]
     return LinkList(sources, targets, weights)
 
 
+def _rising(weights: Floats, starts: Ints) -> Ints:
+    """The links by class, then by weight: positive floats sort as their bits do."""
+    classes = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    return np.argsort(classes << 32 | weights.view(np.int32), kind="stable")
+
+
 def _heft(links: LinkList, n: int) -> Floats:
-    """Each node's mean weight over the mean of all; near 1 for a node with few links to tell by."""
-    ends, weights = np.concatenate(links[:2]), np.tile(links.weights / links.weights.mean(), 2)
-    return (sums(ends, weights, n) + _PRIOR_LINKS) / (np.bincount(ends, minlength=n) + _PRIOR_LINKS)
+    """Each node's mean weight over the mean of all, drawn toward 1 as far as chance explains it."""
+    ends = np.concatenate(links[:2])
+    excess = np.tile(links.weights / links.weights.mean(dtype=np.float64) - 1, 2)
+    degree, total = np.bincount(ends, minlength=n), sums(ends, excess, n)
+    # The covariance of two links of one node is the variance that nodes account for.
+    products = (total**2 - sums(ends, excess**2, n)) / degree.clip(1)
+    of_nodes = max(products.sum() / max((degree - 1).clip(0).sum(), 1), 0)
+    trust = min(of_nodes / excess.var(), 1 / _PRIOR_LINKS)
+    return np.asarray(1 + trust * total / (trust * degree + 1))
