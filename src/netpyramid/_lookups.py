@@ -1,4 +1,4 @@
-"""What exports, figures and the explorer look up in a pyramid."""
+"""What several analyses, exports and drawings look up in a pyramid."""
 
 import numpy as np
 import polars as pl
@@ -20,6 +20,11 @@ def homes(pyramid: Pyramid) -> Ints:
     """Per node, its finest module or -1. Modules are numbered from the largest."""
     finest: Ints = pyramid.labels.max(axis=0, initial=-1)
     return finest
+
+
+def module_numbers(ids: pl.Series) -> Ints:
+    """0 for `M1`, and so on."""
+    return (ids.cast(pl.String).str.slice(1).cast(pl.Int32) - 1).to_numpy()
 
 
 def member_numbers(pyramid: Pyramid) -> list[list[int]]:

@@ -72,7 +72,12 @@ def test_one_of_several_zip_members_must_be_named(tmp_path):
     archive.write_bytes(zipped({"human.txt": TEXT, "mouse.txt": b"x y"}))
     with pytest.raises(InputError, match=r"human\.txt, mouse\.txt.*all\.zip/human\.txt"):
         read_table(archive)
-    assert read_table(archive / "human.txt").read().rows() == ROWS
+    for member in ("human.txt", "Human"):
+        table = read_table(archive / member)
+        assert (table.name, table.read().rows()) == ("human.txt", ROWS)
+    for unclear in ("txt", "rat"):
+        with pytest.raises(InputError, match="Name one file"):
+            read_table(archive / unclear)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from netpyramid._arrays import Bools, Floats, Ints
+from netpyramid._lookups import module_numbers
 from netpyramid._run import stage
 from netpyramid.annotations import Annotations
 from netpyramid.enrichment.matching import Background, Matched, match
@@ -101,8 +102,11 @@ def _linked_modules(pyramid: Pyramid, level: int | None) -> pl.DataFrame:
 
 
 def _ends(links: pl.DataFrame) -> tuple[Ints, Ints, Floats]:
-    a, b = (links[end].str.slice(1).cast(pl.Int64).to_numpy() - 1 for end in ("source", "target"))
-    return a, b, links["closeness"].to_numpy()
+    return (
+        module_numbers(links["source"]),
+        module_numbers(links["target"]),
+        links["closeness"].to_numpy(),
+    )
 
 
 def _best_log_p(groups: Any, matched: Matched, counted: Bools) -> Floats:

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from netpyramid import adjacency
 from netpyramid._arrays import Bools, Ints
-from netpyramid._lookups import with_attached
+from netpyramid._lookups import module_numbers, with_attached
 from netpyramid.io.methods_paragraph import methods_text
 from netpyramid.plot.order import TreeOrder, tree_order
 from netpyramid.pyramid import Links, Pyramid
@@ -86,7 +86,7 @@ def _module_links(pyramid: Pyramid, omissions: list[str]) -> dict[str, Any] | No
         if pyramid.network.n_links <= MAX_LINKS:
             return None
         table = pyramid.links()
-        ends = _module_numbers(table["source"]), _module_numbers(table["target"])
+        ends = module_numbers(table["source"]), module_numbers(table["target"])
         links = Links(table["level"].to_numpy(), *ends, table["weight"].to_numpy())
     links = _rows(links, links.level > 0)
     if len(links.weight) > MAX_MODULE_LINKS:
@@ -122,13 +122,9 @@ def _enrichment(pyramid: Pyramid, omissions: list[str]) -> dict[str, Any] | None
     return {
         "ids": terms["term"].to_list(),
         "names": terms["name"].to_list(),
-        "module": _module_numbers(rows["module"]),
+        "module": module_numbers(rows["module"]),
         "term": rows["term"].cast(pl.Enum(terms["term"])).to_physical().to_numpy(),
         "overlap": rows["overlap"].to_numpy(),
         "termSize": rows["term_size"].to_numpy(),
         "q": rows["q_value"].to_numpy(),
     }
-
-
-def _module_numbers(ids: pl.Series) -> Ints:
-    return (ids.cast(pl.String).str.slice(1).cast(pl.Int32) - 1).to_numpy()

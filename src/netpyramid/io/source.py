@@ -152,13 +152,19 @@ class Source:
             self._limit_expansion(sum(member.file_size for member in archive.infolist()))
             return
         files = [name for name in names if not name.endswith("/") and not _is_extra(name)]
-        if not self._member and len(files) == 1:
-            self._member = files[0]
-        if self._member not in names:
+        if self._member in names:
+            return
+        # Databases put their release in each name, so any part that fits one file will do.
+        fitting = [name for name in files if (self._member or "").lower() in name.lower()]
+        if len(fitting) != 1:
+            files = fitting or files
             raise self.error(
-                f"The archive holds {listed(files) or 'no data'}. "
-                f"Name one file in it, as in {self._path.name}/{next(iter(files), 'links.tsv')}."
+                f"The archive holds {listed(files) or 'no data'}. Name one file in it, "
+                f"whole or in part, as in {self._path.name}/{next(iter(files), 'links.tsv')}."
             )
+        if self._member:
+            self.name = PurePath(fitting[0]).name
+        self._member = fitting[0]
 
     def _limit_expansion(self, unpacked: int) -> None:
         if unpacked > max(ALWAYS_ALLOWED, MAX_EXPANSION * self.size):

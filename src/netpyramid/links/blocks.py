@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from netpyramid import adjacency
+from netpyramid import _lookups, adjacency
 from netpyramid._arrays import Floats, Ints, relabel
 from netpyramid.adjacency import Adjacency
 from netpyramid.errors import InputError
@@ -76,9 +76,8 @@ def of_modules(links: Adjacency, pyramid: Pyramid) -> Densities:
     """Densities within and between modules. The nodes of a module that are in none of its
     submodules count as one more, and so do the nodes in no module."""
     count = pyramid.n_modules
-    finest = pyramid.labels.max(axis=0, initial=-1)  # Smaller modules have higher numbers.
     parents = np.concatenate([pyramid.parents, [-1], np.arange(count)])
-    return Densities(links, count + 1 + finest, parents)
+    return Densities(links, count + 1 + _lookups.homes(pyramid), parents)
 
 
 def of_merge_tree(links: Adjacency, pyramid: Pyramid) -> Densities:
