@@ -4,6 +4,7 @@ python -m benchmarks.strata                               # quality, then speed
 python -m benchmarks.strata quality --tools strata mcl --rows yeast noise
 python -m benchmarks.strata speed --huge                  # adds 10 million links
 python -m benchmarks.strata held-out
+python -m benchmarks.strata giant                         # 100 million links, Strata alone
 """
 
 import argparse
@@ -14,6 +15,7 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
+import polars as pl
 
 import netpyramid
 from benchmarks import inputs, peers
@@ -162,6 +164,29 @@ def speed(names: list[str], repeats: int, huge: bool) -> None:
     )
 
 
+def giant(nodes: int = 10_000_000, size: int = 50) -> None:
+    """Groups of `size` in shuffled order; each node draws 8 partners inside and 3 anywhere."""
+    random = np.random.default_rng(0)
+    names, place = random.permutation(nodes).astype(np.int32), np.arange(nodes)
+    with tempfile.TemporaryDirectory() as scratch:
+        links, folder = Path(scratch, "links.tsv"), Path(scratch, "out")
+        with links.open("wb") as file:
+            for draw in range(11):
+                inside = place - place % size + random.integers(size, size=nodes)
+                partners = inside if draw < 8 else random.integers(nodes, size=nodes)
+                ends = pl.DataFrame([names, names[partners]])
+                ends.write_csv(file, separator="\t", include_header=False)
+        whole = process(NETPYRAMID, "build", links, "-o", folder, "--no-report")
+        found = netpyramid.load(folder)
+    labels = found.labels[0][found.network.positions(names)].reshape(-1, size)
+    whole_groups = labels[(labels == labels[:, :1]).all(axis=1) & (labels[:, 0] >= 0), 0]
+    exact = np.count_nonzero(found.sizes[whole_groups] == size)
+    print_table(
+        ["nodes", "links", "whole command, s", "peak MB", "modules", "planted", "found exactly"],
+        [[nodes, found.network.n_links, *whole, found.n_modules, len(labels), exact]],
+    )
+
+
 def _speed_rows(network: Network, names: list[str], repeats: int) -> Iterator[list[object]]:
     links, ours = inputs.edge_list(network, "speed"), (float("nan"), float("nan"))
     with tempfile.TemporaryDirectory() as scratch:
@@ -241,7 +266,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("table", nargs="?", choices=["quality", "speed", "held-out"])
+    parser.add_argument("table", nargs="?", choices=["quality", "speed", "held-out", "giant"])
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
     parser.add_argument("--rows", nargs="+", choices=QUALITY, default=list(QUALITY))
     parser.add_argument("--repeats", type=int, default=1, help="timings keep the best of these")
@@ -257,6 +282,8 @@ def main() -> None:
         speed(names, options.repeats, options.huge)
     if options.table == "held-out":
         held_out(tools)
+    if options.table == "giant":
+        giant()
 
 
 if __name__ == "__main__":

@@ -153,7 +153,7 @@ def test_threads_do_not_change_a_shared_pass(monkeypatch):
 
 
 @given(labelled())
-def test_rewiring_keeps_degrees_classes_and_units_apart(case):
+def test_rewiring_keeps_degrees_weights_classes_and_units_apart(case):
     _, graph, _, labels = case
     units = potts.singletons(len(labels)) // 2
     links, starts = decoys.links_by_class(graph, labels, labels.max() + 1, units)
@@ -162,6 +162,8 @@ def test_rewiring_keeps_degrees_classes_and_units_apart(case):
     assert len(set(map(frozenset, zip(*decoy[:2], strict=True)))) == len(links.weights)
     assert (units[decoy.sources] != units[decoy.targets]).all()
     assert np.array_equal(labels[decoy.targets], labels[links.sources])
+    for span in map(slice, starts, starts[1:]):
+        assert sorted(decoy.weights[span]) == sorted(links.weights[span])
 
 
 def test_rewiring_reaches_every_matching_about_equally():
