@@ -22,7 +22,7 @@ from benchmarks import inputs, peers
 from benchmarks.peers import PEERS, Found, Peer
 from benchmarks.timing import NETPYRAMID, print_table, process, side_by_side
 from netpyramid import Network, Pyramid, generators, metrics
-from netpyramid.metrics.agreement import SMALLEST_GROUP, Groups
+from netpyramid.metrics.intersections import SMALLEST_GROUP, Groups
 
 # A row of a quality table: its title, how a tool scores in it, and what Strata must reach.
 Row = tuple[str, Callable[[Peer], str], str]
