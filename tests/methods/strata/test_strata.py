@@ -80,6 +80,13 @@ def test_small_complexes_are_found_as_cores():
     assert false <= 0.05 * modules
 
 
+def test_cliques_that_blocks_leave_outside_switch_cores_on():
+    network, groups = calibration.SETTINGS["noise + 300 cliques of 3–6"](104)
+    found = build(network)
+    assert found.provenance["cores"]
+    assert calibration.tally(found, groups)[3] > 200
+
+
 @pytest.mark.parametrize(
     "name",
     [

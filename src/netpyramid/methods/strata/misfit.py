@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import stdtr
 
-from netpyramid._arrays import Ints, sums
+from netpyramid._arrays import Floats, Ints, sums
 from netpyramid._run import in_parallel
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.cores import closeness
@@ -15,6 +15,8 @@ from netpyramid.methods.strata.stage import Stage
 _SIGNIFICANCE = 0.005
 # Any large network departs from any model a little; a departure must also be this large.
 TOLERANCE = 1.25
+# Blocks too faint to find also leave triangles outside the rest, but far fewer than cores do.
+_OUTSIDE_RATIO = 4
 _TINY = 8
 _SAMPLE_LINKS = 15_000
 _TASK = 1000
@@ -48,7 +50,8 @@ def _uneven_members(stage: Stage, blocks: Ints) -> bool:
 def spare_triangles(stage: Stage, blocks: Ints, ratio: float) -> bool:
     """Whether the blocks surely hold more triangles than when rewired, and `ratio` times as many.
 
-    The nodes in no block count as one more. Of a large network, a sample of blocks is used.
+    The nodes in no block count as one more, and are also tested alone. Of a large network, a
+    sample of blocks is used.
     """
     homes = blocks + 1
     weight = sums(homes, weight_inside(stage.graph, homes)) / 2
@@ -58,15 +61,17 @@ def spare_triangles(stage: Stage, blocks: Ints, ratio: float) -> bool:
     links, starts = stage.links_in(np.where(chosen[homes], homes, -1), len(weight))
     decoys = decoy_count(links, 4 * _SAMPLE_LINKS, 4, 12)
 
-    def triangles(copy: int) -> float:
+    def triangles(copy: int) -> Floats:
+        """In all, and among the nodes in no block."""
         shuffled = (
             rewired(links, starts, stage.unit_of, stage.random(_TASK, copy)) if copy else links
         )
-        return float(closeness(shuffled, len(homes)).weights.sum(dtype=np.float64))
+        ends, _, weights = closeness(shuffled, len(homes))
+        in_blocks, outside = sums(homes[ends] == 0, weights, 2)
+        return np.array([in_blocks + outside, outside])
 
     real, *chance = in_parallel(triangles, range(decoys + 1), stage.threads)
-    spread = np.std(chance, ddof=1) * np.sqrt(1 + 1 / decoys) + 1e-4 * (real + 1)
-    excess = real - np.mean(chance)
-    return bool(
-        real > ratio * np.mean(chance) and stdtr(decoys - 1, -excess / spread) < _SIGNIFICANCE
-    )
+    usual = np.mean(chance, axis=0)
+    spread = np.std(chance, axis=0, ddof=1) * np.sqrt(1 + 1 / decoys) + 1e-4 * (real + 1)
+    sure = stdtr(decoys - 1, (usual - real) / spread) < _SIGNIFICANCE
+    return bool((sure & (real > [ratio, _OUTSIDE_RATIO] * usual)).any())
