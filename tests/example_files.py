@@ -16,7 +16,7 @@ _BIOGRID_HEADER = (
 
 def write_example_files(folder):
     truth = generators.nested((0.2, 1, 3, 5), branching=(3, 2, 2), size=7)
-    for name, text in {**_networks(truth.network), **_annotations(truth)}.items():
+    for name, text in (_networks(truth.network) | _series(truth) | _annotations(truth)).items():
         archive, _, member = name.partition("/")
         if member:
             with zipfile.ZipFile(folder / archive, "a") as zipped:
@@ -62,6 +62,22 @@ def _networks(network):
         "BIOGRID-ORGANISM-Homo_sapiens.tab3.txt": biogrid(9606),
         f"{organisms}-Homo_sapiens-4.4.240.tab3.txt": biogrid(9606),
         f"{organisms}-Saccharomyces_cerevisiae_S288c-4.4.240.tab3.txt": biogrid(559292),
+    }
+
+
+def _series(truth):
+    named = [(_orf(a), _orf(b)) for a, b, _ in truth.network.links().rows()]
+    days = {day: [pair for i, pair in enumerate(named) if i % 5 != day] for day in (1, 2, 3)}
+    contacts = [(*pair, f"2024-03-0{day}") for day, pairs in days.items() for pair in pairs]
+    # Each top module rests on one day.
+    levels = [
+        (_orf(node), *(int(module != day - 1) for day in days))
+        for node, module in zip(truth.network.nodes, truth.labels[-1], strict=True)
+    ]
+    return {
+        **{f"day{day}.tsv": _table(*pairs) for day, pairs in days.items()},
+        "contacts.csv": _table(("source", "target", "date"), *contacts, separator=","),
+        "expression.tsv": _table(("gene", 0, 10, 20), *levels),
     }
 
 

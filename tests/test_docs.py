@@ -14,7 +14,7 @@ from tests.example_files import write_example_files
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
-UNWRITTEN = {"strata.md", "benchmarks.md", "scale.md", "time.md", "papers.md"}
+UNWRITTEN = {"benchmarks.md", "time.md"}
 
 
 def examples(page):
