@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import NDArray
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -16,11 +16,6 @@ def frozen(array: _Array) -> _Array:
     """Make an array that nobody else holds read-only, and return it."""
     array.flags.writeable = False
     return array
-
-
-def frozen_copy(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
-    """A read-only, contiguous copy."""
-    return frozen(np.array(values, dtype=dtype, order="C"))
 
 
 def offsets(counts: Ints) -> Ints:

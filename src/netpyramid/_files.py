@@ -12,6 +12,9 @@ from netpyramid.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
+ARCHIVE = "pyramid.zip"
+"""The saved pyramid in a result folder."""
+
 _unfinished: set[Path] = set()
 _renaming = threading.Lock()
 

@@ -171,7 +171,7 @@ class Pyramid:
         )
         if level is None:
             return table
-        self._require_level(level)
+        self.require_level(level)
         return table.filter(pl.col("level") <= level, pl.col("top_level") >= level)
 
     def links(self, level: int | None = None) -> pl.DataFrame:
@@ -182,7 +182,7 @@ class Pyramid:
         unless the method has its own measure.
         """
         if level is not None:
-            self._require_level(level)
+            self.require_level(level)
         levels = range(1, self.n_levels + 1) if level is None else [level]
         return pl.concat([_NO_LINKS, *map(self._links_at, levels)])
 
@@ -264,7 +264,8 @@ class Pyramid:
         columns = [np.full(len(sources), level), *ends, weights, observed, expected]
         return pl.DataFrame(dict(zip(_NO_LINKS.columns, columns, strict=True)), _NO_LINKS.schema)
 
-    def _require_level(self, level: int) -> None:
+    def require_level(self, level: int) -> None:
+        """Raise an `InputError` unless the pyramid has this level."""
         if not 1 <= level <= self.n_levels:
             raise InputError(f"There is no level {level}: this pyramid has {self.n_levels}.")
 

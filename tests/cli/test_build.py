@@ -47,6 +47,12 @@ def test_demo_writes_the_documented_files(cli, tmp_path):
     assert set(contents(tmp_path)) == {*TABLES, "pyramid.zip", "report.html", "methods.md"}
 
 
+def test_the_thread_limit_reaches_polars(cliques):
+    code = "import sys; from netpyramid.cli.main import run; run(sys.argv[1:]); import polars; "
+    arguments = "stats", cliques, "--threads", 3
+    assert python(code + "print(polars.thread_pool_size())", *arguments).stdout.endswith("3\n")
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_shuffled_rows_give_identical_tables(cli, tmp_path, method):
     network = generators.planted(4, 12, 0.6, 0.04).network

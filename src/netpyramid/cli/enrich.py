@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import netpyramid
-from netpyramid._files import require_spared, staged_file
+from netpyramid._files import ARCHIVE, require_spared, staged_file
 from netpyramid.cli.annotating import (
     Aliases,
     Annotating,
@@ -17,7 +17,7 @@ from netpyramid.cli.annotating import (
 from netpyramid.cli.console import say
 from netpyramid.cli.options import ResultFolder, with_option_groups
 from netpyramid.cli.reading import is_result
-from netpyramid.cli.results import ARCHIVE, rewritable_folder, rewrite_result
+from netpyramid.cli.results import rewritable_folder, rewrite_result
 
 if TYPE_CHECKING:
     import polars as pl

@@ -3,6 +3,8 @@
 import dataclasses
 import functools
 import inspect
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
@@ -13,8 +15,19 @@ import typer
 
 from netpyramid.cluster import Cluster
 
+
+def _limit_polars(threads: int | None) -> int | None:
+    """Polars sizes its own pool when it is imported, which a command does after this."""
+    if threads and "polars" not in sys.modules:
+        os.environ["POLARS_MAX_THREADS"] = str(threads)
+    return threads
+
+
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
-Threads = Annotated[int | None, typer.Option(min=1, help="Threads to use.", show_default="all")]
+Threads = Annotated[
+    int | None,
+    typer.Option(min=1, help="Threads to use.", show_default="all", callback=_limit_polars),
+]
 NoReport = Annotated[bool, typer.Option("--no-report", help="Do not write report.html.")]
 Scheduler = Annotated[
     str | None,

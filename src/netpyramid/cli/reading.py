@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from netpyramid._files import ARCHIVE
 from netpyramid._wording import counted
 from netpyramid.cli.console import say
-from netpyramid.cli.results import ARCHIVE
 
 if TYPE_CHECKING:
     from netpyramid.network import Network

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import netpyramid
-from netpyramid._files import staged_folder
+from netpyramid._files import ARCHIVE, staged_folder
 from netpyramid.cli.console import say, show_table
 from netpyramid.errors import InputError
 
 if TYPE_CHECKING:
     from netpyramid.pyramid import Pyramid
 
-ARCHIVE, REPORT = "pyramid.zip", "report.html"
+REPORT = "report.html"
 # A new result removes those of these that it does not write, so that no stale file misleads.
 RESULT_FILES = (
     ARCHIVE,

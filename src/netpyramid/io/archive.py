@@ -12,14 +12,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from netpyramid import adjacency
-from netpyramid._files import PathLike, staged_file
+from netpyramid._files import ARCHIVE, PathLike, staged_file
 from netpyramid._nesting import nest
 from netpyramid.errors import InputError
 from netpyramid.network import Network, canonical_order
 from netpyramid.provenance import Provenance
 from netpyramid.pyramid import Links, Overlaps, Pyramid
 
-FILE_NAME = "pyramid.zip"
 FORMAT = "netpyramid"
 MAJOR, MINOR = 1, 0
 # Entries are stored uncompressed; this leaves room for an archive that was zipped again.
@@ -72,7 +71,7 @@ def save(pyramid: Pyramid, path: PathLike) -> None:
 
 def load(path: PathLike) -> Pyramid:
     """Read a saved pyramid, from its zip file or from the folder that `build` wrote."""
-    file = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
+    file = Path(path) / ARCHIVE if Path(path).is_dir() else Path(path)
     try:
         with zipfile.ZipFile(file) as archive:
             unpacked = sum(entry.file_size for entry in archive.infolist())
@@ -87,7 +86,7 @@ def load(path: PathLike) -> Pyramid:
     except (FileNotFoundError, PermissionError) as error:
         raise InputError(
             f"Cannot read {file}: {error.strerror}. Give the folder that `netpyramid build` "
-            f"wrote, or its {FILE_NAME}."
+            f"wrote, or its {ARCHIVE}."
         ) from error
     except (
         *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),

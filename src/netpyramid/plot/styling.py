@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 
 from netpyramid._arrays import Ints
-from netpyramid.errors import InputError
 from netpyramid.pyramid import Pyramid
 
 # From the colour-blind-safe sets of Okabe and Ito and of Paul Tol, as in the explorer.
@@ -21,8 +20,7 @@ def chosen_levels(pyramid: Pyramid, levels: Iterable[int] | None) -> list[int]:
     """The levels asked for, or else a few that stand for all; the top first."""
     chosen = sorted(set(_telling_levels(pyramid) if levels is None else levels), reverse=True)
     for level in chosen:
-        if not 1 <= level <= pyramid.n_levels:
-            raise InputError(f"There is no level {level}: this pyramid has {pyramid.n_levels}.")
+        pyramid.require_level(level)
     return chosen
 
 

@@ -105,6 +105,11 @@ def test_a_row_of_totals_under_biogrid_is_refused(read):
     totals = "\t".join(["Total", "6", "10", "", "", "", "", "38424", "38731", "", "0.2"])
     with pytest.raises(InputError, match=r"line 6: .*totals"):
         read(f"{BIOGRID}; {totals}")
+    second_half = "\t".join(
+        ["rest", "of", "a", "cell", "that", "ran", "over", "two", "lines", "of", "text"]
+    )
+    with pytest.raises(InputError, match=r"line 6: .*two lines"):
+        read(f"{BIOGRID}; {second_half}")
     nameless = "5 1 77 - - TP53 - 9606 9606 physical -".replace(" ", "\t")
     assert "77" in read(f"{BIOGRID}; {nameless}").nodes
 

@@ -66,9 +66,8 @@ def _biogrid(table: Table, options: Options) -> Listing | None:
     listing = table_listing(table, "BioGRID")
     listing.typed_layers = listing.symbols = True
     overrule(table, listing, found, options)
-    listing.batches = batches(
-        table, listing, found, derived, typed=options.interaction_column is None
-    )
+    types = "(?i)^(physical|genetic)$" if options.interaction_column is None else None
+    listing.batches = batches(table, listing, found, derived, types=types)
     return listing
 
 

@@ -84,18 +84,23 @@ def batches(
     derived: Mapping[str, pl.Expr],
     width: int | None = None,
     *,
-    typed: bool = False,
+    types: str | None = None,
 ) -> Iterator[pl.DataFrame]:
     """The `chosen` columns, changed by the expressions in `derived`, with numeric weights.
 
-    A `typed` format fills the column `type` on every row, so a row without it is no interaction.
+    Where a format fills the column `type` on every row, `types` is a pattern that it must match.
     """
     for rows in table.batches(chosen, width=width, skipped=listing.dropped):
-        if typed and rows["type"].has_nulls():
+        if (
+            types
+            and not (
+                typed := rows["type"].cast(pl.String).str.contains(types).fill_null(False)
+            ).all()
+        ):
             raise table.error(
-                f"This row has nothing in {table.title(chosen['type'])}. Remove it if it holds "
+                f"This row has no type in {table.title(chosen['type'])}. Remove it if it holds "
                 "totals or a note; if a cell runs over two lines, join them.",
-                rows.filter(rows["type"].is_null())[LINE][0],
+                rows.filter(~typed)[LINE][0],
             )
         if derived:
             rows = rows.with_columns(**derived)

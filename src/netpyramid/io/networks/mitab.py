@@ -59,7 +59,9 @@ def mitab(table: Table, options: Options) -> Listing | None:
         listing.weight_optional = options.weight is None and options.min_weight is None
     if any(cell.startswith("complex:") for cell in ids):
         listing.warnings.append("Each complex is a node, linked to its members, as in the file.")
-    rows = batches(table, listing, found, derived, typed=options.interaction_column is None)
+    rows = batches(
+        table, listing, found, derived, types="." if options.interaction_column is None else None
+    )
     listing.batches = _between_molecules(rows, listing)
     return listing
 
