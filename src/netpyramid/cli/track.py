@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import netpyramid
-from netpyramid.cli.annotating import Annotating, Fdr, TakingAnnotationFiles
+from netpyramid.cli.annotating import Annotating, TakingAnnotationFiles
 from netpyramid.cli.console import say, show_table
 from netpyramid.cli.options import (
     NoReport,
@@ -53,7 +53,9 @@ def track(
             show_default="chosen from the data",
         ),
     ] = None,
-    fdr: Fdr = 0.05,
+    fdr: Annotated[
+        float, typer.Option(min=0, max=1, help="False discovery rate in naming the tracks.")
+    ] = 0.05,
     seed: Seed = 0,
     threads: Threads = None,
     scheduler: Scheduler = None,

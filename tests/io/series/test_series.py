@@ -109,6 +109,8 @@ CHAIN = Network.from_links("abcd", "bcde")
     [
         ("gene|early|middle|late", [0, 1, 2]),
         ("gene|0|5|20", [0, 5, 20]),
+        ("yeast locus|0|5e0|20", [0, 5, 20]),
+        ("y|3|1|2", [0, 1, 2]),
         ("|0 h|0.5 h|2 h", [0, 0.5, 2]),
     ],
 )

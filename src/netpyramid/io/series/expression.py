@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -31,7 +32,7 @@ def read_expression(path: PathLike, network: Network, active_z: float = 0) -> di
         raise InputError(f"--active-z must be a finite number, not {active_z}.")
     source = Source(path)
     table = read_table(source)
-    if not table.has_header and table.sample and not is_numeric(table.sample[0][1:]):
+    if not table.has_header and table.sample and _is_heading(table.sample[0], network):
         table = read_table(source, header=True)
     measured = [
         i
@@ -47,24 +48,33 @@ def read_expression(path: PathLike, network: Network, active_z: float = 0) -> di
     # The tolerance keeps rounding from switching a constant gene off.
     active = values >= (mean + active_z * spread - 1e-9 * abs(mean))[:, None]
     active &= ((mean != 0) | (spread > 0))[:, None]
+    headings = [table.columns[i] for i in measured]
+    times = _times(table, headings) if table.has_header else range(len(measured))
     _run.log.info(
         "%s",
         f"{source.name} measures {len(genes):,} of the {network.n_nodes:,} nodes, at "
-        f"{len(measured):,} times. The other nodes are never active.",
+        f"{len(measured):,} times ({times[0]}, {times[1]}, …; --times gives others). "
+        "The other nodes are never active.",
     )
     origin = {"name": source.name, "sha256": source.sha256(), "format": "expression"}
     record = network.provenance.updated(
         inputs=[*network.provenance.get("inputs", []), origin],
         filters=network.provenance.get("filters", {}) | {"active_z": active_z},
     )
-    headings = [table.columns[i] for i in measured]
-    times = _times(table, headings) if table.has_header else range(len(measured))
     return {
         time: network.on_nodes(genes.filter(on)).with_provenance(
             record.updated(label=heading if table.has_header else None)
         )
         for time, heading, on in zip(times, headings, active.T, strict=True)
     }
+
+
+def _is_heading(row: Sequence[str], network: Network) -> bool:
+    """Whether a first row holds words, or else rising numbers after a name that is no node."""
+    if not is_numeric(row[1:]):
+        return True
+    numbers = pl.Series(row[1:]).str.replace(",", ".").cast(pl.Float64, strict=False)
+    return row[0] not in network.names and bool((np.diff(numbers.to_numpy()) > 0).all())
 
 
 def _profiles(table: Table, measured: list[int], network: Network) -> tuple[pl.Series, np.ndarray]:
@@ -93,7 +103,10 @@ def _profiles(table: Table, measured: list[int], network: Network) -> tuple[pl.S
 
 def _times(table: Table, headings: list[str]) -> list[float]:
     """Headings such as 0, 5, 20 or 0 min, 5 min, 20 min are times."""
-    parts = [re.fullmatch(r"(-?\d+(?:[.,]\d+)?) ?([a-zA-Z]*)", heading) for heading in headings]
+    parts = [
+        re.fullmatch(r"(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?) ?([a-zA-Z]*)", heading)
+        for heading in headings
+    ]
     found = [part for part in parts if part]
     if len(found) < len(parts) or len({part[2] for part in found}) > 1:
         if any(map(is_number, headings)) and any(re.search(r" \(\d+\)$", h) for h in headings):
