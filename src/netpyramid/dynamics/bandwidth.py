@@ -11,8 +11,11 @@ from netpyramid.dynamics.candidates import find_roughly
 from netpyramid.dynamics.coupling import Series, Window
 from netpyramid.dynamics.fit import Links
 
-LADDER = (0.5, 1, 2, 4, 8)
-"""The bandwidths tried, in usual intervals."""
+LADDER = (1, 2, 4, 8)
+"""The bandwidths tried, in usual intervals.
+
+A narrower one cannot be judged: left out, it still pools two snapshots, but in use hardly any.
+"""
 _WORTH_WIDENING = 1.03
 _LINKS_TRIED, _FEWEST_TRIED = 60_000, 3
 
