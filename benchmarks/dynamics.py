@@ -140,13 +140,18 @@ def school() -> None:
                 "between": np.mean(classes[present][sources] != classes[present][targets]),
                 "ami": ami(here, known),
                 "classes": (np.unique(known, return_counts=True)[1] > 2).sum(),
-                "own": len(dict(pure)),
+                "own": len({name for name, size in pure if size > 2}),
                 "mixed": 1 - sum(size for _, size in pure) / len(here),
             }
         )
     # Classes take their breaks at different times, so the contacts tell them, not the clock.
-    kinds = ["lessons (under 15%)", "some classes at break", "lunch (over 50%)"]
-    kind = pl.col("between").cut([0.15, 0.5], labels=kinds)
+    kind = (
+        pl.when(pl.col("between") <= 0.15)
+        .then(pl.lit("lessons (up to 15%)"))
+        .when(pl.col("between") <= 0.5)
+        .then(pl.lit("some classes at break"))
+        .otherwise(pl.lit("lunch (over 50%)"))
+    )
     parts = pl.DataFrame(rows).sort("between").group_by(kind=kind, maintain_order=True)
     print_table(
         (

@@ -14,7 +14,7 @@ from tests.example_files import write_example_files
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
-UNWRITTEN = {"benchmarks.md", "time.md"}
+UNWRITTEN = {"benchmarks.md"}
 
 
 def examples(page):
