@@ -26,8 +26,6 @@ def settle(family: Family, stage: Stage) -> Family:
     a coarse border, and lets go of nodes that touch a module only by chance. Small networks are
     sampled, since the commonest place is right more often than the single best arrangement.
     """
-    if not len(family.q_values):
-        return family
     graph = stage.nodes
     strength = strengths(graph)
     nodes = np.flatnonzero(strength).astype(np.int32)
@@ -42,6 +40,8 @@ def settle(family: Family, stage: Stage) -> Family:
 
     sampling = samples >= _FEWEST_SAMPLES
     for _ in range(_FITS if sampling else 1):
+        if not len(family.q_values):
+            break
         model, homes = _fit(family, graph, strength)
         # Outsiders get one look. Sampled, they would draw whole unfound clumps into a module.
         sampled = (homes[nodes] < len(family.q_values)) & sampling
