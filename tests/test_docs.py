@@ -14,7 +14,6 @@ from tests.example_files import write_example_files
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
-UNWRITTEN = {"benchmarks.md"}
 
 
 def examples(page):
@@ -72,8 +71,6 @@ def test_links_lead_somewhere(page):
     for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text(encoding="utf-8")):
         name, _, anchor = link.partition("#")
         target = page.parent / name if name else page
-        if target.name in UNWRITTEN and not target.exists():
-            continue
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
 

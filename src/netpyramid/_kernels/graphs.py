@@ -58,6 +58,18 @@ def within(graph: Graph, labels: Ints, nodes: Ints, position: Ints) -> Graph:
 
 
 @kernel
+def add_by_label(labels: Ints, values: Floats, totals: Floats) -> None:
+    """Add each value to its label's total. A run of equal labels is added up first."""
+    label, run = labels[0], 0.0
+    for position in range(len(labels)):
+        if labels[position] != label:
+            totals[label] += run
+            label, run = labels[position], 0.0
+        run += values[position]
+    totals[label] += run
+
+
+@kernel
 def add_rows(graph: Graph, start: int, stop: int, totals: Floats) -> None:
     """For these nodes, the weight of their links."""
     for node in range(start, stop):

@@ -12,10 +12,15 @@ from netpyramid._arrays import Bools, Floats, Ints
 from netpyramid._jit import inlined, kernel
 from netpyramid._kernels.draws import draw
 from netpyramid._kernels.graphs import Graph
+from netpyramid._kernels.turns import add_one, advance, read
 
 # A move must gain more than rounding could, or near-ties would never settle.
 _LEAST_GAIN = 1e-6
 _ALONE = -1
+# Where `Steps.counters` keeps each count: apart, so that they share no cache line.
+_TAKEN, _DONE, _WAITING, MOVED = 0, 8, 16, 17
+# A thread leaves after looking for work this often, which takes about a millisecond.
+_PATIENCE = 2_000_000
 
 
 class Moves(NamedTuple):
@@ -36,6 +41,18 @@ class Scratch(NamedTuple):
 
     pull: Floats
     touched: Ints
+
+
+class Steps(NamedTuple):
+    """A sweep that threads share. In each step, the waiting nodes choose at once, then move."""
+
+    order: Ints
+    nodes: Ints
+    wishes: Ints
+    """The present step's waiting nodes and their choices. Their length is that of a step."""
+    shares: int
+    counters: Ints
+    """Zero at first."""
 
 
 @kernel
@@ -67,7 +84,7 @@ def move_nodes(
     """Give each waiting node its best label, or one of its own. Counts the moves.
 
     With `heat`, a node instead draws a neighbouring label with chance ∝ exp(gain / heat).
-    With `wishes`, every node is visited and its choice only noted there, for `grant_wishes`.
+    With `wishes`, every node is visited and its choice only noted there, for `_grant_wishes`.
     """
     indptr, indices, weights = graph
     labels, totals, sizes, _, waiting = moves
@@ -116,7 +133,39 @@ def move_nodes(
 
 
 @kernel
-def grant_wishes(mass: Floats, moves: Moves, nodes: Ints, wishes: Ints) -> int:
+def take_steps(graph: Graph, mass: Floats, moves: Moves, scratch: Scratch, steps: Steps) -> None:
+    """Do the tasks of a sweep that are free. Any number of threads may call this at once.
+
+    A step is one task that moves nodes and lists the next, then shares in which they choose. A
+    task is taken only once it can run, so no thread depends on another's coming or staying.
+    """
+    order, nodes, wishes, shares, counters = steps
+    count, idle = -(-len(order) // len(nodes)), 0
+    while idle < _PATIENCE:
+        task = read(counters, _TAKEN)
+        if task > count * (shares + 1):
+            return
+        step, share = task // (shares + 1), task % (shares + 1)
+        if read(counters, _DONE) < task - max(share - 1, 0) or not advance(counters, _TAKEN, task):
+            idle += 1
+            continue
+        waiting, idle = counters[_WAITING], 0
+        if share:
+            part = slice(waiting * (share - 1) // shares, waiting * share // shares)
+            move_nodes(graph, mass, moves, scratch, nodes[part], mass[:0], counters, wishes[part])
+        else:
+            counters[MOVED] += _grant_wishes(mass, moves, nodes[:waiting], wishes)
+            waiting = 0
+            for node in order[step * len(nodes) : (step + 1) * len(nodes)]:
+                nodes[waiting] = node
+                waiting += moves.waiting[node]
+                moves.waiting[node] = False
+            counters[_WAITING] = waiting
+        add_one(counters, _DONE)
+
+
+@kernel
+def _grant_wishes(mass: Floats, moves: Moves, nodes: Ints, wishes: Ints) -> int:
     """Make the moves that nodes chose at the same time, and count them."""
     moved = 0
     for position, node in enumerate(nodes):

@@ -52,6 +52,7 @@ def test_passes_equal_matrix_algebra(case):
     between = members.T @ matrix @ members
     np.fill_diagonal(between, 0)
     assert np.array_equal(dense(graph), matrix)
+    assert np.allclose(passes.sums(labels, matrix[0]), matrix[0] @ members)
     assert np.allclose(passes.strengths(graph), matrix.sum(axis=1))
     assert np.allclose(passes.weight_inside(graph, labels), (matrix * same(labels)).sum(axis=1))
     assert np.allclose(dense(passes.contract(graph, labels, len(between))), between)

@@ -1,6 +1,8 @@
 """Strata, the default method: every level that a network supports, with a q-value per module."""
 
 from concurrent.futures import Executor
+from functools import partial
+from operator import call
 
 import numpy as np
 
@@ -73,13 +75,22 @@ def _search(stage: Stage) -> tuple[Family, list[Level], bool]:
         first = divide_all(stage, thorough=True)
         if misfit.blocks_misfit(stage, first):
             return *_with_cores(stage, first), True
-        below = from_best(stage, descend(stage, first))
+        # The way up seldom depends on the way down, so the two are taken side by side.
+        ways = partial(descend, stage, first), partial(_levels_over, stage, first)
+        down, above = _run.in_parallel(call, ways, stage.threads)
+        below = from_best(stage, down)
         family = Family.of(below[1:], n).plus(Family.of(below[:1], n, main=True))
         if misfit.spare_triangles(stage, family.tree().homes, misfit.TOLERANCE):
             return *_with_cores(stage, below[0]), True
-        above = climb(stage.grouped(family.tops())) if len(family.sizes) else []
+        if below[0] is not first:
+            above = _levels_over(stage, below[0])
         family = family.plus(Family.of(above, n)).without_near_copies()
         return settle(family, stage).without_near_copies(), below + above, False
+
+
+def _levels_over(stage: Stage, level: Level) -> list[Level]:
+    tops = Family.of([level], len(stage.unit_of)).tops()
+    return climb(stage.grouped(tops)) if tops.max() >= 0 else []
 
 
 def _with_cores(stage: Stage, blocks: Level) -> tuple[Family, list[Level]]:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from netpyramid._arrays import Floats, Ints, groups, sums
+from netpyramid._arrays import Floats, Ints, groups
 from netpyramid._kernels.graphs import Graph, shared_weight
 from netpyramid._run import in_parallel, spare_threads
 from netpyramid.methods.strata import potts, significance
 from netpyramid.methods.strata.decoys import LinkList, decoy_count, rewired
 from netpyramid.methods.strata.family import NEAR_COPY, SMALLEST, Level
-from netpyramid.methods.strata.passes import strengths
+from netpyramid.methods.strata.passes import strengths, sums
 from netpyramid.methods.strata.stage import Stage
 
 # A link in no triangle counts as this much of one, so that it can still attach a node.

@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.special import stdtr
 
-from netpyramid._arrays import Floats, Ints, sums
+from netpyramid._arrays import Floats, Ints
 from netpyramid._run import in_parallel
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.cores import closeness
 from netpyramid.methods.strata.decoys import decoy_count, rewired, sample
 from netpyramid.methods.strata.family import TRUSTED, Level
-from netpyramid.methods.strata.passes import strengths, weight_inside
+from netpyramid.methods.strata.passes import strengths, sums, weight_inside
 from netpyramid.methods.strata.stage import Stage
 
 _SIGNIFICANCE = 0.005

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln, rel_entr
 
-from netpyramid._arrays import Bools, Floats, Ints, sums
+from netpyramid._arrays import Bools, Floats, Ints
 from netpyramid._kernels.graphs import Graph
-from netpyramid.methods.strata.passes import strengths, weight_inside
+from netpyramid.methods.strata.passes import strengths, sums, weight_inside
 
 _FITTING_ROUNDS = 8
 _TINY = 1e-12

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from netpyramid._arrays import Ints, sums
+from netpyramid._arrays import Ints
 from netpyramid._kernels.graphs import Graph
 from netpyramid._kernels.placing import second_homes
 from netpyramid.methods.strata.family import Family
-from netpyramid.methods.strata.passes import in_shares, joined, strengths, weight_inside
+from netpyramid.methods.strata.passes import in_shares, joined, strengths, sums, weight_inside
 from netpyramid.pyramid import Overlaps
 
 _LEAST_STRENGTH = 0.5

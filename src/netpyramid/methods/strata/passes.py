@@ -33,6 +33,15 @@ def joined(parts: Sequence[Sequence[NDArray[Any]]]) -> Sequence[NDArray[Any]]:
     return in_parallel(np.concatenate, zip(*parts, strict=True), spare_threads())
 
 
+def sums(labels: Ints, values: NDArray[Any], count: int = 0) -> Floats:
+    """As `_arrays.sums`, but several times as fast, and without the GIL."""
+    totals = np.zeros(max(count, int(labels.max(initial=-1)) + 1))
+    if len(labels):
+        narrow = np.require(labels, np.int32, "CW")
+        graphs.add_by_label(narrow, np.require(values, np.float64, "CW"), totals)
+    return totals
+
+
 def weight_inside(graph: Graph, labels: Ints) -> Floats:
     """Per node, the weight of its links to nodes with the same label."""
     inside = np.empty(len(labels))

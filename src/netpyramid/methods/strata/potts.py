@@ -1,13 +1,23 @@
 """Maximise the weight inside modules, less the product of masses of each pair inside."""
 
+from functools import partial
+
 import numpy as np
 from numpy.random import Generator
 
-from netpyramid._arrays import Floats, Ints, sums
+from netpyramid._arrays import Floats, Ints
 from netpyramid._kernels.graphs import Graph
-from netpyramid._kernels.moving import Moves, Scratch, grant_wishes, move_nodes, start_moves
+from netpyramid._kernels.moving import (
+    MOVED,
+    Moves,
+    Scratch,
+    Steps,
+    move_nodes,
+    start_moves,
+    take_steps,
+)
 from netpyramid._run import checkpoint, in_parallel, spare_threads
-from netpyramid.methods.strata.passes import contract, first_of_piece, weight_inside
+from netpyramid.methods.strata.passes import contract, first_of_piece, sums, weight_inside
 
 _CHUNK = 1 << 16
 _RUN = 32
@@ -16,7 +26,7 @@ _MOST_SWEEPS = 30
 _SETTLED = 0.01
 # From this many link ends, a sweep is so many steps, in each of which nodes choose at once.
 _LARGE, _STEPS = 300_000, 8
-_WORTH_A_THREAD = 20_000
+_SHARES_PER_THREAD = 4
 _FEW_JOINED = 0.7
 _COLD, _AT_ONCE = np.empty(0), np.empty(0, np.int32)
 
@@ -131,32 +141,24 @@ class _Sweeper:
         moved = 0
         for start in range(0, len(self._order), _CHUNK):
             checkpoint()
-            moved += self._visit(0, self._order[start : start + _CHUNK], heat, _AT_ONCE)
+            nodes, scratch = self._order[start : start + _CHUNK], self._scratch[0]
+            moved += move_nodes(
+                self._graph, self._mass, self.moves, scratch, nodes, heat, self._state, _AT_ONCE
+            )
         return moved
 
     def in_steps(self) -> int:
         """One sweep that threads can share: within a step, no choice depends on another."""
-        step = min(-(-len(self._order) // _STEPS), _CHUNK)
-        order = self._order
+        order, threads = self._order, len(self._scratch)
+        step = min(-(-len(order) // _STEPS), _CHUNK)
         # Two nodes that shared every step could trade places for ever.
         self._order = np.roll(order, int(0.38 * step))
-        return sum(self._step(order[i : i + step]) for i in range(0, len(order), step))
-
-    def _step(self, nodes: Ints) -> int:
-        nodes = nodes[self.moves.waiting[nodes]]
-        self.moves.waiting[nodes] = False
-        ends = len(nodes) * len(self._graph.indices) // len(self._order)
-        wishes, threads = np.empty_like(nodes), min(len(self._scratch), 1 + ends // _WORTH_A_THREAD)
-
-        def choose(thread: int) -> None:
-            share = slice(len(nodes) * thread // threads, len(nodes) * (thread + 1) // threads)
-            self._visit(thread, nodes[share], _COLD, wishes[share])
-
-        in_parallel(choose, range(threads), threads)
-        return grant_wishes(self._mass, self.moves, nodes, wishes)
-
-    def _visit(self, thread: int, nodes: Ints, heat: Floats, wishes: Ints) -> int:
-        scratch = self._scratch[thread]
-        return move_nodes(
-            self._graph, self._mass, self.moves, scratch, nodes, heat, self._state, wishes
-        )
+        nodes, wishes = np.empty((2, step), np.int32)
+        moved = 0
+        for start in range(0, len(order), _STEPS * step):
+            part, counters = order[start : start + _STEPS * step], np.zeros(MOVED + 1, np.int64)
+            steps = Steps(part, nodes, wishes, _SHARES_PER_THREAD * threads, counters)
+            join = partial(take_steps, self._graph, self._mass, self.moves, steps=steps)
+            in_parallel(join, self._scratch, threads)
+            moved += int(counters[MOVED])
+        return moved

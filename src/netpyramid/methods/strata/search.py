@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from netpyramid._arrays import Bools, Floats, Ints, offsets, sums
+from netpyramid._arrays import Bools, Floats, Ints, offsets
 from netpyramid._run import in_parallel, spare_threads
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.model import Evidence, Field, Scorer
-from netpyramid.methods.strata.passes import strengths
+from netpyramid.methods.strata.passes import strengths, sums
 
 # The size of module that the first rung is meant for, in small fields and in large ones.
 _FIRST_SIZES = (4, 8)

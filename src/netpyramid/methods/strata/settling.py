@@ -1,20 +1,23 @@
 """The last word on membership: every node is placed again under all levels at once."""
 
+from functools import partial
+
 import numpy as np
 
-from netpyramid._arrays import Floats, Ints, sums
+from netpyramid._arrays import Floats, Ints
 from netpyramid._kernels.graphs import Graph
 from netpyramid._kernels.placing import Model, place_nodes
-from netpyramid._run import checkpoint
+from netpyramid._run import checkpoint, in_parallel, spare_threads
 from netpyramid.methods.strata.family import Family
 from netpyramid.methods.strata.overlap import adopt
-from netpyramid.methods.strata.passes import strengths, weight_inside
+from netpyramid.methods.strata.passes import strengths, sums, weight_inside
 from netpyramid.methods.strata.potts import kernel_state
 from netpyramid.methods.strata.stage import Stage
 
 _VISITS = 1_500_000
 _FEWEST_SAMPLES, _MOST_SAMPLES = 5, 40
 _FITS = 2
+_PARTS = 8
 _TASK = 3000
 _CHUNK = 1 << 16
 
@@ -38,6 +41,11 @@ def settle(family: Family, stage: Stage) -> Family:
             place_nodes(graph, strength, model, homes, nodes[start : start + _CHUNK], heat, state)
         return homes.copy()
 
+    def apart(model: Model, homes: Ints, part: Ints) -> Ints:
+        """The likeliest homes of some nodes, whatever the other parts do meanwhile."""
+        own = model._replace(totals=model.totals.copy())
+        return sweep(own, homes.copy(), part, 0.0)[part]
+
     sampling = samples >= _FEWEST_SAMPLES
     for _ in range(_FITS if sampling else 1):
         if not len(family.q_values):
@@ -49,7 +57,9 @@ def settle(family: Family, stage: Stage) -> Family:
             homes = _commonest(
                 np.array([sweep(model, homes, nodes[sampled], 1.0) for _ in range(samples)])
             )
-        homes = sweep(model, homes, nodes[~sampled], 0.0)
+        parts = np.array_split(nodes[~sampled], 1 if sampling else _PARTS)
+        placed = in_parallel(partial(apart, model, homes), parts, spare_threads())
+        homes[nodes[~sampled]] = np.concatenate(placed)
         family = family.rehomed(np.where(homes == len(family.q_values), -1, homes))
     return adopt(family, graph)
 

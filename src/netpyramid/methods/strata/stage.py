@@ -10,13 +10,13 @@ import numpy as np
 from numpy.random import Generator
 
 from netpyramid import adjacency
-from netpyramid._arrays import Floats, Ints, sums
+from netpyramid._arrays import Floats, Ints
 from netpyramid._kernels.graphs import Graph
 from netpyramid._run import random_stream, replicate
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.decoys import LinkList, links_by_class
 from netpyramid.methods.strata.model import Field, Scorer
-from netpyramid.methods.strata.passes import contract, weight_inside
+from netpyramid.methods.strata.passes import contract, sums, weight_inside
 from netpyramid.network import Network
 
 _Item = TypeVar("_Item")

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from netpyramid._arrays import Bools, Floats, Ints, sums
+from netpyramid._arrays import Bools, Floats, Ints
 from netpyramid.methods.strata import potts, significance
 from netpyramid.methods.strata.decoys import LinkList, decoy_count, rewired, sample
 from netpyramid.methods.strata.family import SMALLEST, TRUSTED, Level
 from netpyramid.methods.strata.model import Evidence, Field
-from netpyramid.methods.strata.passes import contract
+from netpyramid.methods.strata.passes import contract, sums
 from netpyramid.methods.strata.search import Division, Route, Search
 from netpyramid.methods.strata.stage import Stage
 
