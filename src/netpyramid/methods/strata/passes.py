@@ -37,8 +37,8 @@ def sums(labels: Ints, values: NDArray[Any], count: int = 0) -> Floats:
     """As `_arrays.sums`, but several times as fast, and without the GIL."""
     totals = np.zeros(max(count, int(labels.max(initial=-1)) + 1))
     if len(labels):
-        narrow = np.require(labels, np.int32, "CW")
-        graphs.add_by_label(narrow, np.require(values, np.float64, "CW"), totals)
+        narrow = np.require(labels, np.int32, ("C", "W"))
+        graphs.add_by_label(narrow, np.require(values, np.float64, ("C", "W")), totals)
     return totals
 
 
