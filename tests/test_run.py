@@ -4,7 +4,14 @@ import time
 import pytest
 
 from netpyramid._files import staged_file, staged_folder
-from netpyramid._run import checkpoint, in_parallel, random_stream, sharing, spare_threads
+from netpyramid._run import (
+    checkpoint,
+    in_parallel,
+    on_spare_threads,
+    random_stream,
+    sharing,
+    spare_threads,
+)
 
 
 def test_nested_work_keeps_its_order():
@@ -43,6 +50,24 @@ def test_a_task_that_ends_leaves_its_thread_to_the_other():
     with sharing(4):
         assert in_parallel(work, range(2), 4) == [(2, 0), (2, 4)]
     assert spare_threads() == 1
+
+
+def test_work_that_began_on_one_thread_takes_up_a_freed_one():
+    began, pair = threading.Event(), threading.Barrier(2, timeout=30)
+
+    def piece(number):
+        began.set()
+        while not number and spare_threads() == 1:
+            time.sleep(0.001)
+        if number:
+            pair.wait()
+        return number
+
+    def work(item):
+        return on_spare_threads(piece, range(3)) if item else began.wait()
+
+    with sharing(2):
+        assert in_parallel(work, range(2), 2) == [True, [0, 1, 2]]
 
 
 def test_neighbouring_seeds_share_no_stream():

@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -120,6 +121,15 @@ def in_parallel(
     if errors:
         raise errors[0]
     return [results[position] for position, _ in tasks]
+
+
+def on_spare_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    """As `in_parallel`. Work that starts on one thread spreads once other tasks leave theirs."""
+    queue, results = deque(items), []
+    while queue and spare_threads() == 1:
+        checkpoint()
+        results.append(work(queue.popleft()))
+    return results + in_parallel(work, queue, spare_threads())
 
 
 def replicate(

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from netpyramid._arrays import Floats, Ints, groups
 from netpyramid._kernels.graphs import Graph, shared_weight
-from netpyramid._run import in_parallel, spare_threads
+from netpyramid._run import on_spare_threads
 from netpyramid.methods.strata import potts, significance
 from netpyramid.methods.strata.decoys import LinkList, decoy_count, rewired
 from netpyramid.methods.strata.family import NEAR_COPY, SMALLEST, Level
@@ -92,7 +92,7 @@ def closeness(links: LinkList, n: int, bare: float = 0) -> LinkList:
         shared = shared_weight(graph, a, b)
         weights[start : start + _CHUNK] *= (shared + bare) / np.sqrt(strength[a] * strength[b])
 
-    in_parallel(reweigh, range(0, len(hubs), _CHUNK), spare_threads())
+    on_spare_threads(reweigh, range(0, len(hubs), _CHUNK))
     return LinkList(hubs, others, weights)
 
 

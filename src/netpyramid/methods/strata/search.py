@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from netpyramid._arrays import Bools, Floats, Ints, offsets
-from netpyramid._run import in_parallel, spare_threads
+from netpyramid._run import on_spare_threads
 from netpyramid.methods.strata import potts
 from netpyramid.methods.strata.model import Evidence, Field, Scorer
 from netpyramid.methods.strata.passes import strengths, sums
@@ -117,10 +117,8 @@ def in_batches(search: Search, field: Field, sweeps: int, random: Generator) -> 
         return search(field, sweeps, random, None)
     spans = list(pairwise(cuts))
     randoms = random.spawn(len(spans))
-    parts = in_parallel(
-        lambda i: search(field.part(*spans[i]), sweeps, randoms[i], None),
-        range(len(spans)),
-        spare_threads(),
+    parts = on_spare_threads(
+        lambda i: search(field.part(*spans[i]), sweeps, randoms[i], None), range(len(spans))
     )
     firsts = np.cumsum([0, *(len(part.evidence.units) for part in parts)], dtype=np.int32)
     labels = [part.labels + first for part, first in zip(parts, firsts, strict=False)]
