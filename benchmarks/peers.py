@@ -50,7 +50,7 @@ class Found(NamedTuple):
 def infomap(network: Network) -> Found:
     from infomap import Infomap
 
-    search = Infomap(silent=True)
+    search = Infomap(silent=True, num_threads=1)
     search.add_links(np.column_stack(network.pairs()))
     result, seconds = timed(search.run)
     paths = result.multilevel_modules()
@@ -169,7 +169,8 @@ networkit.community.writeCommunities(partition, sys.argv[2])
 def whole_command(peer: str, links: Path, folder: Path) -> list[object]:
     """The process in which a fast peer reads an unweighted `edge_list` and writes its modules."""
     if peer == "infomap":
-        return [Path(sys.executable).with_name("infomap"), links, folder, "--silent"]
+        program = Path(sys.executable).with_name("infomap")
+        return [program, links, folder, "--silent", "--num-threads", 1]
     return [sys.executable, "-c", _WITHOUT_EXTRAS + _PROCESSES[peer], links, folder / "modules.txt"]
 
 

@@ -20,7 +20,7 @@ import polars as pl
 import netpyramid
 from benchmarks import inputs, peers
 from benchmarks.peers import PEERS, Found, Peer
-from benchmarks.timing import NETPYRAMID, print_table, process, side_by_side
+from benchmarks.timing import NETPYRAMID, print_table, process
 from netpyramid import Network, Pyramid, generators, metrics
 from netpyramid.metrics.intersections import SMALLEST_GROUP, Groups
 
@@ -145,9 +145,8 @@ def speed(names: list[str], repeats: int, huge: bool) -> None:
     networks["com-dblp"] = netpyramid.read_network(inputs.data_file(inputs.DBLP))
     if huge:
         networks["LFR(1,000,000, 0.3)"] = inputs.lfr(1_000_000, 0.3).network
-    if "strata" in names:
-        for network in (inputs.lfr(10_000, 0.3).network, inputs.yeast("Collins")):
-            strata(network)  # Compiles the kernels.
+    for network in (inputs.lfr(100_000, 0.3).network, inputs.yeast("Collins")):
+        strata(network)  # Compiles the kernels.
     times = "× Strata's on one thread"
     print_table(
         ["network", "tool", "call, s", times, "whole command, s", times, "peak MB"],
@@ -188,23 +187,39 @@ def giant(nodes: int = 10_000_000, size: int = 50) -> None:
 
 
 def _speed_rows(network: Network, names: list[str], repeats: int) -> Iterator[list[object]]:
-    links, ours = inputs.edge_list(network, "speed"), (float("nan"), float("nan"))
+    """The best of each tool's runs. The tools take turns, so a busy spell hits them alike."""
+    links = inputs.edge_list(network, "speed")
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for threads in (1, 2) if "strata" in names else ():
-            job = partial(netpyramid.build, network, threads=threads)
-            call = side_by_side({"build": job}, max(repeats, 2))["build"]
-            command = NETPYRAMID, "build", links, "-o", folder, "--no-report", "--threads", threads
-            whole, megabytes = process(*command, repeats=repeats)
-            ours = (call, whole) if threads == 1 else ours
-            title = "Strata" if threads == 1 else "Strata, two threads"
-            yield [title, call, call / ours[0], whole, whole / ours[1], megabytes]
-        for name in names:
-            if name in PEERS and not PEERS[name].slow:
-                call = min(PEERS[name].find(network).seconds for _ in range(repeats))
-                command = peers.whole_command(name, links, folder)
-                whole, megabytes = process(*command, repeats=repeats)
-                yield [PEERS[name].title, call, call / ours[0], whole, whole / ours[1], megabytes]
+        tools = dict(_contenders(network, names, links, Path(scratch)))
+        turns = [
+            [(call(), process(*command)) for call, command in tools.values()]
+            for _ in range(repeats)
+        ]
+    best = [tuple(map(min, zip(*runs, strict=True))) for runs in zip(*turns, strict=True)]
+    for title, (call, (whole, megabytes)) in zip(tools, best, strict=True):
+        yield [title, call, call / best[0][0], whole, whole / best[0][1].seconds, megabytes]
+
+
+def _contenders(
+    network: Network, names: list[str], links: Path, folder: Path
+) -> Iterator[tuple[str, tuple[Callable[[], float], list[object]]]]:
+    """Each tool's title, a call that returns its seconds, and its whole command."""
+
+    def ours(threads: int) -> float:
+        return peers.timed(lambda: netpyramid.build(network, threads=threads))[1]
+
+    def theirs(name: str) -> float:
+        return PEERS[name].find(network).seconds
+
+    for threads, title in ((1, "Strata"), (2, "Strata, two threads")):
+        command = [NETPYRAMID, "build", links, "-o", folder, "--no-report", "--threads", threads]
+        yield title, (partial(ours, threads), command)
+    for name in names:
+        if name in PEERS and not PEERS[name].slow:
+            yield (
+                PEERS[name].title,
+                (partial(theirs, name), peers.whole_command(name, links, folder)),
+            )
 
 
 def _modules(tool: Peer, network: Network) -> list[list[str]]:
