@@ -2,7 +2,7 @@
 
 python -m benchmarks.strata                               # quality, then speed
 python -m benchmarks.strata quality --tools strata mcl --rows yeast noise
-python -m benchmarks.strata speed --huge                  # adds 10 million links
+python -m benchmarks.strata speed --huge                  # 10 million links
 python -m benchmarks.strata held-out
 python -m benchmarks.strata giant                         # 100 million links, Strata alone
 """
@@ -141,10 +141,11 @@ def held_out(tools: list[Peer]) -> None:
 
 
 def speed(names: list[str], repeats: int, huge: bool) -> None:
-    networks = {f"LFR(100,000, {mu})": inputs.lfr(100_000, mu).network for mu in (0.3, 0.6)}
-    networks["com-dblp"] = netpyramid.read_network(inputs.data_file(inputs.DBLP))
     if huge:
-        networks["LFR(1,000,000, 0.3)"] = inputs.lfr(1_000_000, 0.3).network
+        networks = {"LFR(1,000,000, 0.3)": inputs.lfr(1_000_000, 0.3).network}
+    else:
+        networks = {f"LFR(100,000, {mu})": inputs.lfr(100_000, mu).network for mu in (0.3, 0.6)}
+        networks["com-dblp"] = netpyramid.read_network(inputs.data_file(inputs.DBLP))
     for network in (inputs.lfr(100_000, 0.3).network, inputs.yeast("Collins")):
         strata(network)  # Compiles the kernels.
     times = "× Strata's on one thread"
@@ -285,7 +286,7 @@ def main() -> None:
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
     parser.add_argument("--rows", nargs="+", choices=QUALITY, default=list(QUALITY))
     parser.add_argument("--repeats", type=int, default=1, help="timings keep the best of these")
-    parser.add_argument("--huge", action="store_true", help="time 10 million links too")
+    parser.add_argument("--huge", action="store_true", help="time 10 million links instead")
     options = parser.parse_args()
     names = [name for name, tool in TOOLS.items() if name in options.tools and tool.present]
     for name in sorted(set(options.tools) - set(names)):
