@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial.distance import cdist
 
 from netpyramid import adjacency
 from netpyramid._arrays import Floats, Ints, groups
@@ -57,16 +58,25 @@ def nested_layout(pyramid: Pyramid) -> Layout:
 
 def push_apart(places: Floats, room: Floats) -> Floats:
     """One step that moves overlapping discs away from each other, the smaller one more."""
-    gaps, distances = _separations(places)
-    overlaps = np.maximum(room[:, None] + room - distances, 0)
-    shares = room**2 / (room[:, None] ** 2 + room**2)
-    moved: Floats = places + 0.7 * np.einsum("ijk,ij->ik", gaps, overlaps * shares / distances)
-    return moved
+    return _pushed(places, room[:, None] + room, _yielding(room))
 
 
-def _separations(places: Floats) -> tuple[Floats, Floats]:
-    gaps = places[:, None] - places
-    return gaps, np.maximum(np.sqrt(np.einsum("ijk,ijk->ij", gaps, gaps)), 1e-6)
+def _yielding(room: Floats) -> Floats:
+    """Per pair, the share of their overlap by which the first disc moves."""
+    return 0.7 * room**2 / (room[:, None] ** 2 + room**2)
+
+
+def _pushed(places: Floats, touching: Floats, yielding: Floats) -> Floats:
+    return places + _repulsion(places, yielding * np.maximum(touching / _distances(places) - 1, 0))
+
+
+def _distances(places: Floats) -> Floats:
+    return np.asarray(cdist(places, places).clip(1e-6))
+
+
+def _repulsion(places: Floats, forces: Floats) -> Floats:
+    """Per disc, the sum over the others of the force times the step from there to here."""
+    return np.asarray(places * forces.sum(axis=1, keepdims=True) - forces @ places)
 
 
 def _spiral(room: Floats, hole: float = 0) -> Floats:
@@ -95,13 +105,13 @@ def _arranged(places: Floats, room: Floats, between: Floats) -> Floats:
     springs = between / np.maximum(between.max(axis=1, keepdims=True), 1e-30)
     springs = np.maximum(springs, springs.T) ** 2
     springs /= np.maximum(springs.sum(axis=1, keepdims=True), 1)
+    touching, yielding = room[:, None] + room, _yielding(room)
     for heat in np.linspace(1, 0.05, STEPS):
-        gaps, distances = _separations(places)
-        touching = room[:, None] + room
+        distances = _distances(places)
         pulls = 0.7 * springs * np.maximum(1 - touching / distances, 0)
         pushes = 0.12 * room**2 / np.maximum(distances, touching / 2) ** 2
-        places = places + heat * (np.einsum("ijk,ij->ik", gaps, pushes - pulls) - 0.08 * places)
+        places = places + heat * (_repulsion(places, pushes - pulls) - 0.08 * places)
     for heat in np.linspace(1, 0, STEPS):
-        places = push_apart(places * (1 - 0.03 * heat), room)
+        places = _pushed(places * (1 - 0.03 * heat), touching, yielding)
     hole = np.quantile(np.hypot(*places.T) + room, 0.95)
     return np.vstack([places, _spiral(others, hole)])
