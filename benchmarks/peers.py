@@ -48,9 +48,9 @@ class Found(NamedTuple):
 
 
 def infomap(network: Network) -> Found:
-    from infomap import Infomap
+    from infomap import Infomap, Options
 
-    search = Infomap(silent=True, num_threads=1)
+    search = Infomap(options=Options(silent=True, num_threads=1))
     search.add_links(np.column_stack(network.pairs()))
     result, seconds = timed(search.run)
     paths = result.multilevel_modules()
