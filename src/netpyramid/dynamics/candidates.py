@@ -53,12 +53,12 @@ def find_roughly(method: str, seed: int, window: Window) -> tuple[Ints, Floats]:
     """
     from netpyramid.dynamics.sketching import sketch  # Loads Numba.
 
-    network = window.network()
-    links = Links.of(network)
     if method == "strata":
-        found = sketch(network, seed)
+        network = window.network()
+        links, found = Links.of(network), sketch(network, seed)
     else:
         pyramid = window.agglomerated(["ml"])
+        links = Links.of(pyramid.network)
         gain = gains(pyramid, links)
         found = best_cut(pyramid, _pay_their_way(pyramid, gain) * (gain - PRICE))
     labels = _on_all_nodes(window, found)

@@ -91,20 +91,21 @@ def batches(
     Where a format fills the column `type` on every row, `types` is a pattern that it must match.
     """
     for rows in table.batches(chosen, width=width, skipped=listing.dropped):
-        if (
-            types
-            and not (
-                typed := rows["type"].cast(pl.String).str.contains(types).fill_null(False)
-            ).all()
-        ):
-            raise table.error(
-                f"This row has no type in {table.title(chosen['type'])}. Remove it if it holds "
-                "totals or a note; if a cell runs over two lines, join them.",
-                rows.filter(~typed)[LINE][0],
-            )
+        if types:
+            _require_types(table, rows, chosen["type"], types)
         if derived:
             rows = rows.with_columns(**derived)
         yield rows.with_columns(table.numbers(rows, "weight")) if "weight" in rows else rows
+
+
+def _require_types(table: Table, rows: pl.DataFrame, column: int, pattern: str) -> None:
+    typed = rows["type"].cast(pl.String).str.contains(pattern).fill_null(False)
+    if not typed.all():
+        raise table.error(
+            f"This row has no type in {table.title(column)}. Remove it if it holds "
+            "totals or a note; if a cell runs over two lines, join them.",
+            rows.filter(~typed)[LINE][0],
+        )
 
 
 def overrule(table: Table, listing: Listing, found: dict[str, int], options: Options) -> None:

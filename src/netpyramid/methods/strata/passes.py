@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from netpyramid._arrays import Floats, Ints, offsets
 from netpyramid._kernels import graphs
 from netpyramid._kernels.graphs import Graph
-from netpyramid._run import in_parallel, spare_threads
+from netpyramid._run import in_parallel, on_spare_threads, spare_threads
 
 _Part = TypeVar("_Part")
 
@@ -30,7 +30,7 @@ def joined(parts: Sequence[Sequence[NDArray[Any]]]) -> Sequence[NDArray[Any]]:
     """The shares' arrays, end to end."""
     if len(parts) == 1:
         return parts[0]
-    return in_parallel(np.concatenate, zip(*parts, strict=True), spare_threads())
+    return on_spare_threads(np.concatenate, zip(*parts, strict=True))
 
 
 def sums(labels: Ints, values: NDArray[Any], count: int = 0) -> Floats:

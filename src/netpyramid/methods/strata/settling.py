@@ -7,7 +7,7 @@ import numpy as np
 from netpyramid._arrays import Floats, Ints
 from netpyramid._kernels.graphs import Graph
 from netpyramid._kernels.placing import Model, place_nodes
-from netpyramid._run import checkpoint, in_parallel, spare_threads
+from netpyramid._run import checkpoint, on_spare_threads
 from netpyramid.methods.strata.family import Family
 from netpyramid.methods.strata.overlap import adopt
 from netpyramid.methods.strata.passes import strengths, sums, weight_inside
@@ -58,7 +58,7 @@ def settle(family: Family, stage: Stage) -> Family:
                 np.array([sweep(model, homes, nodes[sampled], 1.0) for _ in range(samples)])
             )
         parts = np.array_split(nodes[~sampled], 1 if sampling else _PARTS)
-        placed = in_parallel(partial(apart, model, homes), parts, spare_threads())
+        placed = on_spare_threads(partial(apart, model, homes), parts)
         homes[nodes[~sampled]] = np.concatenate(placed)
         family = family.rehomed(np.where(homes == len(family.q_values), -1, homes))
     return adopt(family, graph)

@@ -66,10 +66,15 @@ class Stage:
         return np.bincount(self.unit_of)
 
     @cached_property
+    def field(self) -> Field:
+        """All the units, in one container."""
+        everything = np.zeros(len(self.sizes), np.int32)
+        return Field.of(self.graph, everything, self.weight_spread(everything, 1)[0])
+
+    @cached_property
     def scorer(self) -> Scorer:
         """Scores divisions of all the units."""
-        everything = np.zeros(len(self.sizes), np.int32)
-        return Scorer(Field.of(self.graph, everything, self.weight_spread(everything, 1)[0]))
+        return Scorer(self.field)
 
     def paying(self, labels: Ints) -> Ints:
         """The labels, with -1 in place of the groups that do not pay for their description."""
